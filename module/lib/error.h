@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Why a request was refused, in words for whoever wrote it. */
+#ifndef PMUK_LIB_ERROR_H
+#define PMUK_LIB_ERROR_H
+
+#include "lib/base.h"
+
+/* A word is quoted only this far, so that the cause and the cure always fit after it. */
+#define PMUK_SHOWN_MAX 64
+
+struct pmuk_error {
+	char message[768];
+};
+
+/* Sets the message, and returns @code. */
+__printf(3, 4) int pmuk_fail(struct pmuk_error *error, int code, const char *format, ...);
+__printf(2, 3) void pmuk_error_add(struct pmuk_error *error, const char *format, ...);
+
+static inline int pmuk_fail_killed(struct pmuk_error *error)
+{
+	return pmuk_fail(error, -EINTR, "a fatal signal ended the request");
+}
+
+/* The precision with which to print a word of @len bytes through "%.*s". */
+static inline int pmuk_shown(size_t len)
+{
+	return len < PMUK_SHOWN_MAX ? len : PMUK_SHOWN_MAX;
+}
+
+/* The search for the name that a misspelt word meant. Set @word and @len, and zero the rest. */
+struct pmuk_nearest {
+	const char *word;
+	size_t len;
+	const char *best;
+	size_t best_len;
+	unsigned int distance;
+};
+
+void pmuk_nearest_try(struct pmuk_nearest *nearest, const char *name, size_t len);
+
+/* Adds " (did you mean ...?)" if any name was near enough. */
+void pmuk_nearest_suggest(const struct pmuk_nearest *nearest, struct pmuk_error *error);
+
+#endif
