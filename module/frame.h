@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What C hands to a stretch of measured assembly. stretch.inc says what becomes of it. */
+#ifndef PMUK_FRAME_H
+#define PMUK_FRAME_H
+
+/* Bit numbers in the frame's flags. The upper half holds a value for PMSCR. */
+#define PMUK_F_TRIAL	       0 /* touch no PMU register, so that interrupts may stay on */
+#define PMUK_F_BASELINE	       1 /* leave the work out of the window */
+#define PMUK_F_PROBE	       2 /* read the scratch memory in the window, in place of the work */
+#define PMUK_F_SAMPLE	       3 /* turn SPE on around the window */
+#define PMUK_F_FLUSH_ALL       4
+#define PMUK_F_FLUSH_PAGES     5
+#define PMUK_F_FLUSH_BROADCAST 6
+#define PMUK_F_FLUSH_INSIDE    7
+#define PMUK_F_REPEAT_TLBI     8 /* this machine needs the erratum's second TLBI */
+#define PMUK_F_CLEAN	       9 /* clean and invalidate the buffer */
+#define PMUK_F_EVICT	       10 /* evict the buffer from L1D */
+#define PMUK_F_ICACHE	       11 /* invalidate the buffer in the instruction cache */
+#define PMUK_F_SCRATCH	       12 /* warm the scratch memory */
+#define PMUK_F_WARM	       13 /* the stretch's own: the warm-up is over */
+
+#define PMUK_FRAME_CACHE  64
+#define PMUK_FRAME_COMMON 128
+
+#ifndef __ASSEMBLER__
+
+#include <linux/build_bug.h>
+#include <linux/stddef.h>
+#include <linux/types.h>
+
+struct pmuk_frame {
+	u64 start; /* of the workload's memory */
+	u64 count; /* pages or lines in a round */
+	u64 arg[6];
+
+	/* The buffer, for cache maintenance: @runs runs of @run bytes, @step apart. */
+	u64 line;
+	u64 runs;
+	u64 run;
+	u64 step;
+	/* Three times the L1D: two to evict with, and one that holds the scratch memory. */
+	u64 helper;
+	u64 l1d_run;
+	u64 l1d_way;
+	u64 l1d_bytes;
+
+	u64 pmcr; /* with E clear */
+	u64 flags;
+	u64 tlb_step; /* for flush=pages, in bytes */
+	u64 tlb_count;
+	u64 warmups;
+	u64 iterations;
+};
+
+static_assert(offsetof(struct pmuk_frame, line) == PMUK_FRAME_CACHE);
+static_assert(offsetof(struct pmuk_frame, pmcr) == PMUK_FRAME_COMMON);
+
+typedef void pmuk_stretch_fn(const struct pmuk_frame *frame);
+
+/* Everything that it takes to run one window. */
+struct pmuk_shot {
+	pmuk_stretch_fn *stretch;
+	struct pmuk_frame frame;
+	bool simd; /* the stretch uses SIMD registers */
+	bool flushes; /* it has a TLBI */
+	bool broadcasts; /* it has a broadcast one */
+	unsigned long rest_us; /* how long its TLBIs oblige it to leave other cores in peace */
+};
+
+#endif
+
+#endif

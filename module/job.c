@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "job.h"
+
+static const struct pmuk_param common_params[] = {
+	PMUK_CHOICE("flush", PMUK_FLUSH, "none|all|pages|broadcast", PMUK_FLUSH_NONE),
+	PMUK_CHOICE("flush_at", PMUK_FLUSH_AT, "before|inside", PMUK_FLUSH_BEFORE),
+	PMUK_NUMBER("repeats", PMUK_REPEATS, 1, 1001, 9),
+	PMUK_NUMBER("max_window_us", PMUK_MAX_WINDOW_US, 1, 10000, 1000),
+	{},
+};
+
+bool pmuk_kind_param(const struct pmuk_kind *kind, unsigned int index, struct pmuk_param *param)
+{
+	const struct pmuk_param *const tables[] = {
+		kind->params,
+		common_params,
+		kind->family->shares ? pmuk_share_params : NULL,
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(tables); i++) {
+		for (const struct pmuk_param *row = tables[i]; row && row->name; row++) {
+			if (index--)
+				continue;
+			*param = *row;
+			if (row->slot == PMUK_FLUSH)
+				param->initial = kind->flush;
+			return true;
+		}
+	}
+	return false;
+}
+
+bool pmuk_kind_takes(const struct pmuk_kind *kind, enum pmuk_slot slot)
+{
+	struct pmuk_param param;
+
+	for (unsigned int i = 0; pmuk_kind_param(kind, i, &param); i++)
+		if (param.slot == slot)
+			return true;
+	return false;
+}
+
+void pmuk_job_init(struct pmuk_job *job, const struct pmuk_kind *kind)
+{
+	struct pmuk_param param;
+
+	job->kind = kind;
+	job->count = 1;
+	job->value[PMUK_ITERATIONS] = 1;
+	job->value[PMUK_WARMUPS] = 1;
+	for (unsigned int i = 0; pmuk_kind_param(kind, i, &param); i++)
+		job->value[param.slot] = param.initial;
+}
+
+int pmuk_job_prepare(struct pmuk_job *job, struct pmuk_error *error)
+{
+	const struct pmuk_family *family = job->kind->family;
+
+	if (job->kind->simd && !system_supports_fpsimd())
+		return pmuk_fail(error, -EOPNOTSUPP, "%s: the core has no floating point or SIMD",
+				 job->kind->name);
+	return family->prepare ? family->prepare(job, error) : 0;
+}
+
+void pmuk_job_free(struct pmuk_job *job)
+{
+	pmuk_arena_free(&job->arena);
+	pmuk_cache_plan_free(&job->cache);
+}
+
+struct pmuk_shape pmuk_job_shape(const struct pmuk_job *job)
+{
+	return (struct pmuk_shape){
+		.count = job->count,
+		.warmups = job->value[PMUK_WARMUPS],
+		.iterations = job->value[PMUK_ITERATIONS],
+	};
+}
+
+void pmuk_job_load(const struct pmuk_job *job, const struct pmuk_shape *shape,
+		   struct pmuk_shot *shot)
+{
+	const struct pmuk_arena *arena = &job->arena;
+	size_t step = arena->spec.spacing ?: PAGE_SIZE;
+	size_t pages = DIV_ROUND_UP(arena->spec.bytes, step);
+
+	/* Flush the pages that are touched, and not those between them. */
+	if (job->value[PMUK_SPACING] > step) {
+		step = job->value[PMUK_SPACING];
+		pages = job->count;
+	}
+
+	*shot = (struct pmuk_shot){ .stretch = job->kind->stretch, .simd = job->kind->simd };
+	shot->frame.start = (unsigned long)pmuk_arena_start(arena);
+	shot->frame.count = shape->count;
+	shot->frame.warmups = shape->warmups;
+	shot->frame.iterations = shape->iterations;
+	pmuk_tlb_load(shot, job->value[PMUK_FLUSH], job->value[PMUK_FLUSH_AT],
+		      DIV_ROUND_UP(pages * shape->count, job->count), step);
+	pmuk_cache_plan_load(&job->cache, &shot->frame);
+	if (job->kind->family->load)
+		job->kind->family->load(job, shot);
+}
+
+struct pmuk_arena_spec pmuk_job_arena_spec(const struct pmuk_job *job)
+{
+	return (struct pmuk_arena_spec){
+		.memory = job->cache.colouring.bypass ? PMUK_MEMORY_UNCACHED : PMUK_MEMORY_DATA,
+		.mapping = job->value[PMUK_MAPPING],
+		.cpu = job->core.cpu,
+		.line = job->core.type.data_line,
+		.period = pmuk_colour_period(&job->cache.colouring),
+	};
+}
+
+static bool flushes_inside(const struct pmuk_job *job)
+{
+	return job->value[PMUK_FLUSH_AT] == PMUK_FLUSH_INSIDE &&
+	       job->value[PMUK_FLUSH] != PMUK_FLUSH_NONE;
+}
+
+bool pmuk_job_flushes_own_page(const struct pmuk_job *job)
+{
+	return flushes_inside(job) && job->value[PMUK_FLUSH] != PMUK_FLUSH_PAGES;
+}
+
+void pmuk_expect_instructions(const struct pmuk_job *job, struct pmuk_counts *counts, u64 count)
+{
+	/* Only what really ran retires, so there is no margin. */
+	if (!flushes_inside(job))
+		pmuk_expect_range(counts, PMUK_INST_RETIRED, count, count);
+}

@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/bitfield.h>
+#include <linux/bitmap.h>
+#include <linux/ktime.h>
+#include <asm/barrier.h>
+#include <asm/sysreg.h>
+#include <asm/virt.h>
+
+#include "pmu.h"
+
+#define DFR0_PMUVER GENMASK_ULL(11, 8)
+#define PMCR_E	    BIT_ULL(0)
+#define PMCR_LC	    BIT_ULL(6)
+#define PMCR_LP	    BIT_ULL(7)
+#define PMCR_N	    GENMASK_ULL(15, 11)
+#define FILTER_U    BIT_ULL(30) /* leaves out EL0 */
+#define FILTER_NSH  BIT_ULL(27) /* takes in EL2 */
+#define MDCR_HPMN   GENMASK_ULL(4, 0)
+#define MDCR_HPMD   BIT_ULL(17)
+
+enum {
+	PMU_NONE = 0,
+	PMU_V3 = 1,
+	PMU_V3P1 = 4,
+	PMU_V3P5 = 6,
+	PMU_VENDOR = 15,
+};
+
+void pmuk_pmu_probe(struct pmuk_pmu *pmu)
+{
+	/* The raw register: the kernel's sanitised copy describes the least of all core types. */
+	pmu->version = FIELD_GET(DFR0_PMUVER, read_sysreg(id_aa64dfr0_el1));
+	if (pmu->version == PMU_NONE) {
+		pmu->missing =
+			"the core shows no PMU; a guest has one only if its hypervisor gives it one";
+		return;
+	}
+	if (pmu->version == PMU_VENDOR) {
+		pmu->missing = "the core has a PMU of its vendor's own design, not PMUv3";
+		return;
+	}
+
+	pmu->counters = FIELD_GET(PMCR_N, read_sysreg(pmcr_el0));
+	pmu->ceid[0] = read_sysreg(pmceid0_el0);
+	pmu->ceid[1] = read_sysreg(pmceid1_el0);
+	if (is_kernel_in_hyp_mode()) {
+		u64 mdcr = read_sysreg(mdcr_el2);
+
+		/* Counters from HPMN up do not obey PMCR.E, which is what opens a window. */
+		pmu->counters = min_t(u8, pmu->counters, FIELD_GET(MDCR_HPMN, mdcr));
+		if (mdcr & MDCR_HPMD)
+			pmu->missing = "MDCR_EL2.HPMD forbids the PMU to count this kernel";
+	}
+}
+
+unsigned int pmuk_pmu_read_ns(void)
+{
+	const unsigned int reads = 32;
+	u64 start = ktime_get_mono_fast_ns();
+
+	for (unsigned int i = 0; i < reads; i++)
+		read_sysreg(pmcr_el0);
+	return (ktime_get_mono_fast_ns() - start) / reads;
+}
+
+const char *pmuk_pmu_version_name(const struct pmuk_pmu *pmu)
+{
+	static const char *const names[] = { "v3p1", "v3p4", "v3p5", "v3p7", "v3p8", "v3p9" };
+
+	if (pmu->version < PMU_V3P1)
+		return "v3";
+	return pmu->version - PMU_V3P1 < ARRAY_SIZE(names) ? names[pmu->version - PMU_V3P1] :
+							     "v3p9+";
+}
+
+unsigned int pmuk_pmu_counter_bits(const struct pmuk_pmu *pmu)
+{
+	return pmu->version >= PMU_V3P5 ? 64 : 32;
+}
+
+enum pmuk_support pmuk_pmu_support(const struct pmuk_pmu *pmu, u32 midr, u16 code)
+{
+	if (pmu->missing)
+		return PMUK_UNSUPPORTED;
+	if (code == PMUK_CPU_CYCLES)
+		return PMUK_SUPPORTED;
+	/* The first PMUv3 has ten bits for the code, and would count some other event. */
+	if (!pmu->counters || (pmu->version == PMU_V3 && code > 0x3ff))
+		return PMUK_UNSUPPORTED;
+	return pmuk_event_support(code, midr, pmu->ceid);
+}
+
+/* Gives @counter the type and value in *@type and *@value, and leaves its old ones there. */
+static void exchange(unsigned int counter, u64 *type, u64 *value)
+{
+	u64 new_type = *type, new_value = *value;
+
+	if (counter == PMUK_CYCLE_COUNTER) {
+		*type = read_sysreg(pmccfiltr_el0);
+		*value = read_sysreg(pmccntr_el0);
+		write_sysreg(new_type, pmccfiltr_el0);
+		write_sysreg(new_value, pmccntr_el0);
+		return;
+	}
+	write_sysreg(counter, pmselr_el0);
+	isb(); /* PMXEV* must see the new selection. */
+	*type = read_sysreg(pmxevtyper_el0);
+	*value = read_sysreg(pmxevcntr_el0);
+	write_sysreg(new_type, pmxevtyper_el0);
+	write_sysreg(new_value, pmxevcntr_el0);
+}
+
+u64 pmuk_pmu_borrow(const struct pmuk_pmu *pmu, const struct pmuk_pass *pass,
+		    struct pmuk_pmu_state *owner)
+{
+	/* Never P or C: they would zero the owner's other counters too. */
+	u64 control = PMCR_LC | (pmu->version >= PMU_V3P5 ? PMCR_LP : 0);
+	u64 filter = FILTER_U | (is_kernel_in_hyp_mode() ? FILTER_NSH : 0);
+	unsigned int counter;
+
+	owner->control = read_sysreg(pmcr_el0);
+	write_sysreg(owner->control & ~PMCR_E, pmcr_el0);
+	isb(); /* The owner's counts and flags must be final before they are read. */
+
+	owner->selected = read_sysreg(pmselr_el0);
+	owner->enabled = read_sysreg(pmcntenset_el0);
+	owner->interrupts = read_sysreg(pmintenset_el1);
+	write_sysreg(owner->enabled, pmcntenclr_el0);
+	write_sysreg(owner->interrupts, pmintenclr_el1);
+	isb();
+	owner->overflowed = read_sysreg(pmovsclr_el0);
+	write_sysreg(owner->overflowed, pmovsclr_el0);
+
+	for_each_set_bit(counter, &pass->counters, PMUK_NR_COUNTERS) {
+		owner->type[counter] = filter;
+		if (counter != PMUK_CYCLE_COUNTER)
+			owner->type[counter] |= pass->code[counter];
+		owner->value[counter] = 0;
+		exchange(counter, &owner->type[counter], &owner->value[counter]);
+	}
+	write_sysreg(control, pmcr_el0);
+	write_sysreg(pass->counters, pmcntenset_el0);
+	isb();
+	return control;
+}
+
+void pmuk_pmu_return(const struct pmuk_pass *pass, const struct pmuk_pmu_state *owner,
+		     struct pmuk_reading *reading)
+{
+	unsigned int counter;
+
+	write_sysreg(pass->counters, pmcntenclr_el0);
+	reading->overflowed = read_sysreg(pmovsclr_el0) & pass->counters;
+	for_each_set_bit(counter, &pass->counters, PMUK_NR_COUNTERS) {
+		u64 type = owner->type[counter];
+
+		reading->value[counter] = owner->value[counter];
+		exchange(counter, &type, &reading->value[counter]);
+	}
+	write_sysreg(owner->control & ~PMCR_E, pmcr_el0);
+	write_sysreg(reading->overflowed, pmovsclr_el0);
+	isb(); /* No flag of ours may meet the owner's interrupt enables. */
+
+	write_sysreg(owner->selected, pmselr_el0);
+	/* A lost overflow flag would cost perf a sample, and the period that follows it. */
+	write_sysreg(owner->overflowed, pmovsset_el0);
+	write_sysreg(owner->interrupts, pmintenset_el1);
+	write_sysreg(owner->enabled, pmcntenset_el0);
+	isb(); /* All is in place before counting resumes. */
+	write_sysreg(owner->control, pmcr_el0);
+	isb();
+}

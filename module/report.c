@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "machine.h"
+#include "report.h"
+
+static const char *const verdict_names[] = {
+	[PMUK_VERDICT_NONE] = "none",
+	[PMUK_VERDICT_MATCH] = "match",
+	[PMUK_VERDICT_DIFFERS] = "differs",
+};
+
+static const char *const status_names[] = {
+	[PMUK_STATUS_UNSUPPORTED] = "unsupported",
+	[PMUK_STATUS_UNVERIFIED] = "unverified",
+	[PMUK_STATUS_OVERFLOWED] = "overflowed",
+	[PMUK_STATUS_COUNTED] = "counted",
+};
+
+/* %pe has names only with CONFIG_SYMBOLIC_ERRNAME, and those of the interface must not need it. */
+static void add_errno(struct pmuk_text *text, int code)
+{
+	static const struct {
+		int code;
+		const char *name;
+	} names[] = {
+		{ E2BIG, "E2BIG" },   { EBUSY, "EBUSY" },   { EFAULT, "EFAULT" },
+		{ EINTR, "EINTR" },   { EINVAL, "EINVAL" }, { ENODEV, "ENODEV" },
+		{ ENOMEM, "ENOMEM" }, { ERANGE, "ERANGE" }, { EOPNOTSUPP, "EOPNOTSUPP" },
+	};
+	char other[24];
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		if (names[i].code == -code) {
+			pmuk_text_field(text, "errno", names[i].name);
+			return;
+		}
+	}
+	snprintf(other, sizeof(other), "%pe", ERR_PTR(code));
+	pmuk_text_field(text, "errno", other + 1);
+}
+
+void pmuk_report_error(struct pmuk_text *text, int code, const struct pmuk_error *error)
+{
+	pmuk_text_add(text, "result format=1 status=error");
+	add_errno(text, code);
+	pmuk_text_field(text, "message", error->message);
+	pmuk_text_add(text, "\n");
+}
+
+void pmuk_report_params(struct pmuk_text *text, const struct pmuk_job *job)
+{
+	struct pmuk_param param;
+
+	pmuk_text_add(text, "params");
+	for (unsigned int i = 0; pmuk_kind_param(job->kind, i, &param); i++) {
+		pmuk_text_add(text, " %s=", param.name);
+		pmuk_param_print(&param, job->value[param.slot], text);
+	}
+	pmuk_text_add(text, "\n");
+}
+
+void pmuk_report_system(struct pmuk_text *text, const struct pmuk_core *core)
+{
+	pmuk_text_add(text, "system cpu=%u midr=0x%08x%s\n", core->cpu, core->type.midr,
+		      pmuk_machine_fields());
+}
+
+static void report_memory(struct pmuk_text *text, const struct pmuk_arena *arena)
+{
+	enum pmuk_mapping mapping = arena->spec.mapping;
+
+	if (!arena->allocated)
+		return;
+	pmuk_text_add(
+		text,
+		"memory bytes=%zu mapping=%s mapping_bytes=%zu contiguous_bytes=%zu remote_bytes=%zu\n",
+		arena->allocated, pmuk_mapping_name(mapping), pmuk_mapping_bytes(mapping),
+		arena->spec.spacing ? PAGE_SIZE : arena->chunk_bytes, arena->remote);
+}
+
+static void report_tlbi(struct pmuk_text *text, const struct pmuk_job *job)
+{
+	static const char *const local_is_broadcast[] = {
+		[PMUK_HYPERVISOR_NONE] = "no",
+		[PMUK_HYPERVISOR_KVM] = "yes",
+		[PMUK_HYPERVISOR_UNKNOWN] = "unknown",
+	};
+	const struct pmuk_shape shape = pmuk_job_shape(job);
+	struct pmuk_shot shot;
+
+	pmuk_job_load(job, &shape, &shot);
+	if (!shot.flushes)
+		return;
+	pmuk_text_add(text, "tlbi   repeat_erratum=%s local_is_broadcast=%s\n",
+		      shot.broadcasts && pmuk_tlb_repeats() ? "included" : "not_needed",
+		      local_is_broadcast[pmuk_hypervisor()]);
+}
+
+static const char *geometry_source(const struct pmuk_job *job)
+{
+	if (job->cache.geometry_given)
+		return "request";
+	return job->core.type.l1d.bytes ? "registers" : "unknown";
+}
+
+static void report_cache(struct pmuk_text *text, const struct pmuk_run *run)
+{
+	const struct pmuk_cache_plan *plan = &run->job.cache;
+	const struct pmuk_proof *proof = &run->proof;
+
+	if (!pmuk_kind_takes(run->job.kind, PMUK_CACHE_FLUSH))
+		return;
+	pmuk_text_add(text, "cache  fidelity=%s geometry=%s line_bytes=%u",
+		      pmuk_cache_plan_fidelity(plan), geometry_source(&run->job),
+		      plan->colouring.line);
+	for (int i = 0; i < PMUK_NR_LEVELS; i++) {
+		const struct pmuk_colour_level *level = &plan->colouring.level[i];
+
+		if (level->geometry.bytes)
+			pmuk_text_add(text, " %s_share=%u", pmuk_level_names[i], level->share);
+		if (proof->conflicts[i] != PMUK_UNMEASURED)
+			pmuk_text_add(text, " %s_conflicts=%d", pmuk_level_names[i],
+				      proof->conflicts[i]);
+	}
+	pmuk_text_add(text, " scratch_bytes=%zu", pmuk_cache_plan_scratch(plan).bytes);
+	if (proof->residency != PMUK_UNMEASURED)
+		pmuk_text_add(text, " scratch_residency=%d", proof->residency);
+	if (proof->bypass_refills != PMUK_UNMEASURED)
+		pmuk_text_add(text, " bypass_refills=%d", proof->bypass_refills);
+	pmuk_text_add(text, " verdict=%s\n", verdict_names[pmuk_proof_verdict(proof)]);
+}
+
+static int name_width(const struct pmuk_counts *counts)
+{
+	size_t width = strlen("rffff");
+
+	for (unsigned int i = 0; i < counts->nr; i++) {
+		const struct pmuk_event *event = pmuk_event_by_code(counts->of[i].code);
+
+		if (event)
+			width = max(width, strlen(event->name));
+	}
+	return width;
+}
+
+static int number_width(const struct pmuk_counts *counts)
+{
+	int width = 1;
+
+	for (unsigned int i = 0; i < counts->nr; i++)
+		width = max(width, snprintf(NULL, 0, "%lld", counts->of[i].most));
+	return width;
+}
+
+static void report_event(struct pmuk_text *text, const struct pmuk_count *count, int names,
+			 int numbers)
+{
+	const struct pmuk_event *event = pmuk_event_by_code(count->code);
+
+	if (event)
+		pmuk_text_add(text, "event  name=%-*s", names, event->name);
+	else
+		pmuk_text_add(text, "event  name=r%-*x", names - 1, count->code);
+	pmuk_text_add(text, " code=0x%02x status=%s", count->code, status_names[count->status]);
+	if (count->status == PMUK_STATUS_COUNTED) {
+		pmuk_text_add(text, " count=%-*lld min=%-*lld max=%-*lld baseline=%llu", numbers,
+			      count->median, numbers, count->least, numbers, count->most,
+			      count->baseline);
+		if (count->expected)
+			pmuk_text_add(text, " expect=%llu..%llu", count->low, count->high);
+		pmuk_text_add(text, " verdict=%s", verdict_names[pmuk_count_verdict(count)]);
+	}
+	pmuk_text_add(text, "\n");
+}
+
+void pmuk_report_run(struct pmuk_text *text, const struct pmuk_run *run)
+{
+	enum pmuk_verdict verdict = pmuk_proof_verdict(&run->proof);
+	const struct pmuk_counts *counts = &run->counts;
+	int names = name_width(counts), numbers = number_width(counts);
+	const struct pmuk_job *job = &run->job;
+
+	for (unsigned int i = 0; i < counts->nr; i++)
+		verdict = max(verdict, pmuk_count_verdict(&counts->of[i]));
+
+	pmuk_text_add(text, "result format=1 status=ok workload=%s verdict=%s\n", job->kind->name,
+		      verdict_names[verdict]);
+	pmuk_report_params(text, job);
+	pmuk_report_system(text, &job->core);
+	pmuk_text_add(text, "window passes=%u counters=%u masked_max_ns=%llu overruns=%u\n",
+		      run->passes, job->core.type.pmu.counters, run->meter.masked_max_ns,
+		      run->meter.overruns);
+	report_memory(text, &job->arena);
+	report_tlbi(text, job);
+	report_cache(text, run);
+	for (unsigned int i = 0; i < counts->nr; i++)
+		report_event(text, &counts->of[i], names, numbers);
+}

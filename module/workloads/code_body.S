@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Calls to other code. The C beside each workload counts these instructions for INST_RETIRED. */
+#include "stretch.inc"
+
+/* x2: spacing; x3: what the offset grows by from page to page; x4: the mask that wraps it. */
+	.macro	call_pages
+1:	mov	x8, #0
+	mov	x9, start
+	mov	x10, count
+2:	add	x11, x9, x8
+	blr	x11
+	add	x9, x9, x2
+	add	x8, x8, x3
+	and	x8, x8, x4
+	subs	x10, x10, #1
+	b.ne	2b
+	next_round 1b
+	.endm
+
+SYM_TYPED_FUNC_START(pmuk_call_pages)
+	stretch	call_pages
+SYM_FUNC_END(pmuk_call_pages)
+
+/* x2: the entry point. */
+	.macro	call_lines
+1:	blr	x2
+	next_round 1b
+	.endm
+
+SYM_TYPED_FUNC_START(pmuk_call_lines)
+	stretch	call_lines
+SYM_FUNC_END(pmuk_call_lines)
+
+/*
+ * x2: the writable alias of `start`; w3: a RET; w4: a NOP. The second word of the page is always
+ * a RET, so a stale fetch of the first costs one instruction and no more.
+ */
+	.macro	unwrite_code
+	/* The flush has yet to come, and the page must be cold already. */
+	tbz	flags, #PMUK_F_FLUSH_INSIDE, 1f
+	tlbi_operand x8, start
+	dsb	nshst
+	tlbi	vaae1, x8
+	finish_local_tlbi
+1:	str	w4, [x2]		// This also warms the alias.
+	.endm
+
+	.macro	write_code
+	str	w3, [x2]
+	ldr	w8, [start]		// Fills the L2 TLB, as a store here would.
+	dc	cvau, start
+	dsb	ish
+	ic	ivau, start
+	dsb	ish
+	isb
+	.endm
+
+	.macro	call_code
+	blr	start
+	.endm
+
+SYM_TYPED_FUNC_START(pmuk_modify_code)
+	stretch	call_code, head=write_code, flushed=unwrite_code
+SYM_FUNC_END(pmuk_modify_code)
+
+/* x2-x5: the workload's own parameters; x6: its function, a pmuk_body_fn. */
+	.macro	pass_rounds
+	mov	x7, x6
+	mov	x6, x5
+	mov	x5, x4
+	mov	x4, x3
+	mov	x3, x2
+	mov	x2, rounds
+	.endm
+
+	.macro	call_function
+	blr	x7
+	.endm
+
+SYM_TYPED_FUNC_START(pmuk_call_function)
+	stretch	call_function, setup=pass_rounds, warmed=load_arguments
+SYM_FUNC_END(pmuk_call_function)

@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Loads and stores. The C beside each workload counts these instructions for INST_RETIRED. */
+#include "stretch.inc"
+
+	.macro	first_offset
+	mov	x8, #0
+	.endm
+
+/* x2: spacing; x3: stride; x4: the mask that wraps the offset. */
+	.macro	each_page, access
+1:	add	x9, start, x8
+	mov	x10, count
+2:	\access	xzr, [x9]
+	add	x9, x9, x2
+	subs	x10, x10, #1
+	b.ne	2b
+	add	x8, x8, x3
+	and	x8, x8, x4
+	next_round 1b
+	.endm
+
+	.macro	load_pages
+	each_page ldr
+	.endm
+
+	.macro	store_pages
+	each_page str
+	.endm
+
+SYM_TYPED_FUNC_START(pmuk_load_pages)
+	stretch	load_pages, setup=first_offset
+SYM_FUNC_END(pmuk_load_pages)
+
+SYM_TYPED_FUNC_START(pmuk_store_pages)
+	stretch	store_pages, setup=first_offset
+SYM_FUNC_END(pmuk_store_pages)
+
+/* Moves the offset in x8 to the next way if it has left the first `allowed` bytes of this one. */
+	.macro	stay_in_share, way_mask, allowed
+	and	x9, x8, \way_mask
+	orr	x11, x8, \way_mask
+	cmp	x9, \allowed
+	csinc	x8, x8, x11, lo
+	.endm
+
+/* x2: spacing; x3, x4: the L1D's share; x5, x6: the L2's. */
+	.macro	each_line, access
+1:	mov	x8, #0
+	mov	x10, count
+2:	\access	xzr, [start, x8]
+	add	x8, x8, x2
+	stay_in_share x3, x4
+	stay_in_share x5, x6
+	subs	x10, x10, #1
+	b.ne	2b
+	next_round 1b
+	.endm
+
+	.macro	load_lines
+	each_line ldr
+	.endm
+
+	.macro	store_lines
+	each_line str
+	.endm
+
+SYM_TYPED_FUNC_START(pmuk_load_lines)
+	stretch	load_lines
+SYM_FUNC_END(pmuk_load_lines)
+
+SYM_TYPED_FUNC_START(pmuk_store_lines)
+	stretch	store_lines
+SYM_FUNC_END(pmuk_store_lines)
+
+	.macro	first_link
+	mov	x8, start
+	mul	x9, count, rounds
+	.endm
+
+	.macro	follow_links
+1:	ldr	x8, [x8]
+	subs	x9, x9, #1
+	b.ne	1b
+	.endm
+
+SYM_TYPED_FUNC_START(pmuk_chase)
+	stretch	follow_links, setup=first_link
+SYM_FUNC_END(pmuk_chase)

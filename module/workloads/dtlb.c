@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Workloads for the data TLB. */
+#include "workloads.h"
+
+static int prepare_pages(struct pmuk_job *job, struct pmuk_error *error)
+{
+	int ret = pmuk_cache_plan_init(&job->cache, &job->core, job->value, error);
+
+	if (!ret)
+		ret = pmuk_pages_prepare(job, PMUK_MEMORY_DATA, error);
+	if (!ret && job->kind->stretch == pmuk_chase)
+		pmuk_chain_link(job, pmuk_pages_offset);
+	return ret;
+}
+
+static void load_pages(const struct pmuk_job *job, struct pmuk_shot *shot)
+{
+	struct pmuk_frame *frame = &shot->frame;
+
+	frame->arg[0] = job->value[PMUK_SPACING];
+	frame->arg[1] = job->value[PMUK_STRIDE];
+	frame->arg[2] = pmuk_pages_wrap(job) - 1;
+	frame->runs = frame->count;
+	frame->run = min_t(u64, pmuk_pages_wrap(job), job->value[PMUK_SPACING]);
+	frame->step = job->value[PMUK_SPACING];
+}
+
+const struct pmuk_family pmuk_pages_family = {
+	.prepare = prepare_pages,
+	.load = load_pages,
+	.shares = true,
+};
+
+void pmuk_expect_accesses(struct pmuk_counts *counts, u64 loads, u64 stores)
+{
+	pmuk_expect(counts, PMUK_MEM_ACCESS, loads + stores);
+	pmuk_expect(counts, PMUK_MEM_ACCESS_RD, loads);
+	pmuk_expect(counts, PMUK_MEM_ACCESS_WR, stores);
+	pmuk_expect(counts, PMUK_L1D_TLB, loads + stores);
+	pmuk_expect(counts, PMUK_L1D_TLB_RD, loads);
+	pmuk_expect(counts, PMUK_L1D_TLB_WR, stores);
+	pmuk_expect(counts, PMUK_LD_SPEC, loads);
+	pmuk_expect(counts, PMUK_ST_SPEC, stores);
+}
+
+static void expect_translations(const struct pmuk_job *job, struct pmuk_counts *counts, bool stores)
+{
+	struct pmuk_refills refills = pmuk_pages_refills(job);
+	u64 accesses = job->count * job->value[PMUK_ITERATIONS];
+	u64 fetches = pmuk_job_flushes_own_page(job);
+
+	pmuk_expect_accesses(counts, stores ? 0 : accesses, stores ? accesses : 0);
+	pmuk_expect(counts, PMUK_L1I_TLB_REFILL, fetches);
+	pmuk_expect(counts, PMUK_ITLB_WALK, fetches);
+	if (refills.l1 >= 0) {
+		pmuk_expect(counts, PMUK_L1D_TLB_REFILL, refills.l1);
+		pmuk_expect(counts, PMUK_L1D_TLB_REFILL_RD, stores ? 0 : refills.l1);
+		pmuk_expect(counts, PMUK_L1D_TLB_REFILL_WR, stores ? refills.l1 : 0);
+		pmuk_expect(counts, PMUK_L2D_TLB, refills.l1 + fetches);
+		pmuk_expect(counts, PMUK_L2D_TLB_RD, stores ? 0 : refills.l1);
+		pmuk_expect(counts, PMUK_L2D_TLB_WR, stores ? refills.l1 : 0);
+	}
+	if (refills.l2 >= 0) {
+		pmuk_expect(counts, PMUK_DTLB_WALK, refills.l2);
+		pmuk_expect(counts, PMUK_L2D_TLB_REFILL, refills.l2 + fetches);
+		pmuk_expect(counts, PMUK_L2D_TLB_REFILL_RD, stores ? 0 : refills.l2);
+		pmuk_expect(counts, PMUK_L2D_TLB_REFILL_WR, stores ? refills.l2 : 0);
+	}
+}
+
+static void expect_each_page(const struct pmuk_job *job, struct pmuk_counts *counts)
+{
+	expect_translations(job, counts, job->kind->stretch == pmuk_store_pages);
+	pmuk_expect_instructions(job, counts, (4 * job->count + 6) * job->value[PMUK_ITERATIONS]);
+}
+
+static void expect_chase(const struct pmuk_job *job, struct pmuk_counts *counts)
+{
+	expect_translations(job, counts, false);
+	pmuk_expect_instructions(job, counts, 3 * job->count * job->value[PMUK_ITERATIONS]);
+}
+
+#define PARAM_STRIDE \
+	{ .name = "stride", .slot = PMUK_STRIDE, .max = SZ_1M, .multiple = 8, .initial = 64 }
+
+#define PAGE_PARAMS(pages, iterations, own)                                          \
+	PMUK_PARAMS(PMUK_PARAM_PAGES(pages), PMUK_PARAM_ITERATIONS(iterations), own, \
+		    PMUK_PARAM_SPACING, PMUK_PARAM_MAPPING, PMUK_PARAM_WARMUPS,      \
+		    PMUK_PARAM_CACHE_FLUSH(PMUK_CACHE_FLUSH_NONE))
+
+const struct pmuk_kind pmuk_dtlb_kinds[] = {
+	{
+		.name = "dtlb_store",
+		.summary = "store to a few pages, one line further each round",
+		.events = "dtlb",
+		.params = PAGE_PARAMS(8, 30, PARAM_STRIDE),
+		.flush = PMUK_FLUSH_ALL,
+		.family = &pmuk_pages_family,
+		.stretch = pmuk_store_pages,
+		.expect = expect_each_page,
+	},
+	{
+		.name = "dtlb_load",
+		.summary = "load from a few pages, one line further each round",
+		.events = "dtlb",
+		.params = PAGE_PARAMS(7, 30, PARAM_STRIDE),
+		.flush = PMUK_FLUSH_ALL,
+		.family = &pmuk_pages_family,
+		.stretch = pmuk_load_pages,
+		.expect = expect_each_page,
+	},
+	{
+		.name = "dtlb_chase",
+		.summary = "follow dependent loads through pages in shuffled order",
+		.events = "dtlb,CPU_CYCLES",
+		.params = PAGE_PARAMS(16, 8, PMUK_PARAM_LAYOUT),
+		.family = &pmuk_pages_family,
+		.stretch = pmuk_chase,
+		.expect = expect_chase,
+	},
+	{},
+};

@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Workloads for the instruction cache: code that takes one instruction from each line. */
+#include <linux/sched.h>
+
+#include "workloads.h"
+
+static int prepare_code(struct pmuk_job *job, struct pmuk_error *error)
+{
+	struct pmuk_arena_spec spec = pmuk_job_arena_spec(job);
+	u32 line = job->core.type.code_line;
+	int ret;
+
+	spec.memory = PMUK_MEMORY_CODE;
+	spec.bytes = job->value[PMUK_BYTES];
+	if (spec.bytes % line)
+		return pmuk_fail(error, -EINVAL,
+				 "bytes=%zu: must be a multiple of the line size, %u", spec.bytes,
+				 line);
+	job->count = spec.bytes / line;
+	job->count_bytes = line;
+	job->cache.colouring.line = line;
+	job->cache.uncertain = job->value[PMUK_CACHE_FLUSH] == PMUK_CACHE_FLUSH_L1 &&
+			       job->core.type.coherent_icache;
+	ret = pmuk_arena_alloc(&job->arena, &spec, error);
+	if (ret)
+		return ret;
+
+	for (size_t at = 0; at < spec.bytes; at += line) {
+		__le32 *code = pmuk_arena_alias(&job->arena, at);
+
+		*code = cpu_to_le32(at + line < spec.bytes ? A64_B + line / sizeof(*code) :
+							     A64_RET);
+		if (PAGE_ALIGNED(at))
+			cond_resched();
+	}
+	pmuk_arena_sync_code(&job->arena);
+	return 0;
+}
+
+static void load_code(const struct pmuk_job *job, struct pmuk_shot *shot)
+{
+	struct pmuk_frame *frame = &shot->frame;
+
+	/* A shorter round enters later, since only the last line returns. */
+	frame->arg[0] = frame->start + (job->count - frame->count) * job->count_bytes;
+	frame->line = min(job->core.type.code_line, job->core.type.data_line);
+	frame->runs = 1;
+	frame->run = frame->count * job->count_bytes;
+	if (job->value[PMUK_CACHE_FLUSH] != PMUK_CACHE_FLUSH_NONE)
+		frame->flags |= BIT(PMUK_F_ICACHE);
+	if (job->value[PMUK_CACHE_FLUSH] == PMUK_CACHE_FLUSH_L2)
+		frame->flags |= BIT(PMUK_F_CLEAN);
+}
+
+static const struct pmuk_family code_family = { .prepare = prepare_code, .load = load_code };
+
+static void expect_code(const struct pmuk_job *job, struct pmuk_counts *counts)
+{
+	const struct pmuk_geometry *l1i = &job->core.type.l1i;
+	/* The calling loop's own lines need room too. */
+	enum pmuk_fit fit = pmuk_fit(job, l1i, l1i->bytes, 1);
+
+	pmuk_expect_instructions(job, counts, (job->count + 3) * job->value[PMUK_ITERATIONS]);
+	if (!job->cache.uncertain)
+		pmuk_expect_refills(job, counts, PMUK_L1I_CACHE_REFILL, fit,
+				    job->value[PMUK_CACHE_FLUSH]);
+}
+
+#define CODE_PARAMS(bytes, iterations, flush)                                   \
+	PMUK_PARAMS(PMUK_PARAM_BYTES(bytes), PMUK_PARAM_ITERATIONS(iterations), \
+		    PMUK_PARAM_MAPPING, PMUK_PARAM_WARMUPS,                     \
+		    PMUK_CHOICE("cache_flush", PMUK_CACHE_FLUSH, "none|l1i|l2", flush))
+
+const struct pmuk_kind pmuk_icache_kinds[] = {
+	{
+		.name = "icache_run",
+		.summary = "run through code with one branch in each line",
+		.events = "icache",
+		.params = CODE_PARAMS(SZ_16K, 4, PMUK_CACHE_FLUSH_NONE),
+		.family = &code_family,
+		.stretch = pmuk_call_lines,
+		.expect = expect_code,
+	},
+	{
+		.name = "topdown_frontend",
+		.summary = "wait for instructions: branches through code that no cache holds",
+		.events = "topdown",
+		.params = CODE_PARAMS(SZ_64K, 1, PMUK_CACHE_FLUSH_L2),
+		.family = &code_family,
+		.stretch = pmuk_call_lines,
+		.expect = expect_code,
+	},
+	{},
+};

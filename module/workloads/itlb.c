@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Workloads for the instruction TLB. Their pages are not guarded, so a call needs no BTI. */
+#include "workloads.h"
+
+static int prepare_calls(struct pmuk_job *job, struct pmuk_error *error)
+{
+	int ret = pmuk_pages_prepare(job, PMUK_MEMORY_CODE, error);
+
+	if (ret)
+		return ret;
+	for (size_t i = 0; i < job->count; i++) {
+		__le32 *code = pmuk_arena_alias(&job->arena, pmuk_pages_offset(job, i));
+
+		/* itlb_smc falls through to the second when it has made the first a NOP. */
+		code[0] = cpu_to_le32(A64_RET);
+		code[1] = cpu_to_le32(A64_RET);
+	}
+	pmuk_arena_sync_code(&job->arena);
+	return 0;
+}
+
+static void load_calls(const struct pmuk_job *job, struct pmuk_shot *shot)
+{
+	bool packed = job->value[PMUK_LAYOUT] == PMUK_LAYOUT_PACKED;
+
+	shot->frame.arg[0] = job->value[PMUK_SPACING];
+	shot->frame.arg[1] = packed ? 0 : job->core.type.data_line;
+	shot->frame.arg[2] = PAGE_SIZE - 1;
+}
+
+static const struct pmuk_family calls_family = { .prepare = prepare_calls, .load = load_calls };
+
+static void expect_calls(const struct pmuk_job *job, struct pmuk_counts *counts)
+{
+	struct pmuk_refills refills = pmuk_pages_refills(job);
+	u64 own = pmuk_job_flushes_own_page(job);
+
+	pmuk_expect_instructions(job, counts, (8 * job->count + 5) * job->value[PMUK_ITERATIONS]);
+	if (refills.l1 >= 0) {
+		pmuk_expect(counts, PMUK_L1I_TLB_REFILL, refills.l1 + own);
+		pmuk_expect(counts, PMUK_L2D_TLB, refills.l1 + own);
+	}
+	if (refills.l2 >= 0) {
+		pmuk_expect(counts, PMUK_ITLB_WALK, refills.l2 + own);
+		pmuk_expect(counts, PMUK_L2D_TLB_REFILL, refills.l2 + own);
+	}
+}
+
+static void load_smc(const struct pmuk_job *job, struct pmuk_shot *shot)
+{
+	shot->frame.arg[0] = (unsigned long)pmuk_arena_alias(&job->arena, 0);
+	shot->frame.arg[1] = (__force u32)cpu_to_le32(A64_RET);
+	shot->frame.arg[2] = (__force u32)cpu_to_le32(A64_NOP);
+}
+
+static const struct pmuk_family smc_family = { .prepare = prepare_calls, .load = load_smc };
+
+/*
+ * Reading the cold page back walks, and fills the L2 TLB. The call then misses only the L1 I-TLB,
+ * unless a flush came in between.
+ */
+static void expect_smc(const struct pmuk_job *job, struct pmuk_counts *counts)
+{
+	u64 cold = job->value[PMUK_FLUSH] != PMUK_FLUSH_NONE;
+	u64 again = cold && job->value[PMUK_FLUSH_AT] == PMUK_FLUSH_INSIDE;
+	u64 own = pmuk_job_flushes_own_page(job);
+
+	pmuk_expect_instructions(job, counts, 9);
+	pmuk_expect(counts, PMUK_L1D_TLB_REFILL, cold);
+	pmuk_expect(counts, PMUK_DTLB_WALK, cold);
+	pmuk_expect(counts, PMUK_L1I_TLB_REFILL, cold + own);
+	pmuk_expect(counts, PMUK_L2D_TLB, 2 * cold + own);
+	pmuk_expect(counts, PMUK_L2D_TLB_REFILL, cold + again + own);
+	pmuk_expect(counts, PMUK_ITLB_WALK, again + own);
+}
+
+const struct pmuk_kind pmuk_itlb_kinds[] = {
+	{
+		.name = "itlb_smc",
+		.summary = "write a RET into a cold page, and call it",
+		.events = "itlb",
+		.flush = PMUK_FLUSH_ALL,
+		.family = &smc_family,
+		.stretch = pmuk_modify_code,
+		.expect = expect_smc,
+	},
+	{
+		.name = "itlb_call",
+		.summary = "call a RET in each of a number of pages",
+		.events = "itlb",
+		.params = PMUK_PARAMS(PMUK_PARAM_PAGES(8), PMUK_PARAM_ITERATIONS(30),
+				      PMUK_PARAM_LAYOUT, PMUK_PARAM_SPACING, PMUK_PARAM_MAPPING,
+				      PMUK_PARAM_WARMUPS),
+		.flush = PMUK_FLUSH_ALL,
+		.family = &calls_family,
+		.stretch = pmuk_call_pages,
+		.expect = expect_calls,
+	},
+	{},
+};

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The memory of the workloads that touch one line in each of many pages. */
+#include <linux/log2.h>
+
+#include "workloads.h"
+
+/* Odd, to use every set of a TLB; over 4, so that no two pages are in one group that it merges. */
+#define DEFAULT_SPACING (5 * PAGE_SIZE)
+
+static bool is_packed(const struct pmuk_job *job)
+{
+	return job->value[PMUK_LAYOUT] == PMUK_LAYOUT_PACKED;
+}
+
+static bool is_scattered(const struct pmuk_job *job)
+{
+	return !is_packed(job) && job->value[PMUK_MAPPING] == PMUK_MAP_PAGE;
+}
+
+/* How much of each page is used: all of it, or what a narrow share allows. */
+size_t pmuk_pages_wrap(const struct pmuk_job *job)
+{
+	return rounddown_pow_of_two(pmuk_colour_span(&job->cache.colouring, 0, PAGE_SIZE));
+}
+
+/* Each page's line is one further on than the last's, to spread them over the cache sets. */
+size_t pmuk_pages_offset(const struct pmuk_job *job, size_t page)
+{
+	size_t stagger = is_packed(job) ? 0 : page * job->core.type.data_line;
+
+	return page * job->value[PMUK_SPACING] + (stagger & (pmuk_pages_wrap(job) - 1));
+}
+
+static int settle_spacing(struct pmuk_job *job, struct pmuk_error *error)
+{
+	u64 *spacing = &job->value[PMUK_SPACING];
+
+	if (is_packed(job)) {
+		if (*spacing != PMUK_AUTO && *spacing != job->core.type.data_line)
+			return pmuk_fail(
+				error, -EINVAL,
+				"spacing=%llu: layout=packed puts lines side by side; leave spacing out",
+				*spacing);
+		*spacing = job->core.type.data_line;
+	} else if (*spacing == PMUK_AUTO) {
+		*spacing = is_scattered(job) ? DEFAULT_SPACING : PAGE_SIZE;
+	} else if (!PAGE_ALIGNED(*spacing)) {
+		return pmuk_fail(error, -EINVAL,
+				 "spacing=%llu: must be a multiple of the page size, %lu", *spacing,
+				 PAGE_SIZE);
+	}
+	return 0;
+}
+
+int pmuk_pages_prepare(struct pmuk_job *job, enum pmuk_memory memory, struct pmuk_error *error)
+{
+	struct pmuk_arena_spec spec = pmuk_job_arena_spec(job);
+	int ret = settle_spacing(job, error);
+
+	if (ret)
+		return ret;
+	if (spec.period && !is_scattered(job))
+		return pmuk_fail(
+			error, -EINVAL,
+			"l1d= and l2= choose each page's frame, so a share needs mapping=page and layout=spread");
+
+	job->count = job->value[PMUK_PAGES] ?: 1;
+	if (memory == PMUK_MEMORY_CODE)
+		spec.memory = memory;
+	spec.bytes = (job->count - 1) * job->value[PMUK_SPACING] +
+		     min_t(u64, job->value[PMUK_SPACING], PAGE_SIZE);
+	if (is_scattered(job)) {
+		spec.spacing = job->value[PMUK_SPACING];
+		spec.colouring = &job->cache.colouring;
+		spec.used = pmuk_pages_wrap(job);
+	}
+	return pmuk_arena_alloc(&job->arena, &spec, error);
+}
+
+struct pmuk_refills pmuk_pages_refills(const struct pmuk_job *job)
+{
+	struct pmuk_refills refills = { -1, -1 };
+	bool cold = job->value[PMUK_FLUSH] != PMUK_FLUSH_NONE;
+	bool every_set = job->value[PMUK_SPACING] / PAGE_SIZE % 2;
+	s64 first_round = cold ? job->count : 0;
+
+	/* A core may split a large mapping into smaller entries, and merge adjacent frames. */
+	if (!is_scattered(job))
+		return refills;
+	/* The lines that evict the buffer from L1D bring their own pages into a warm TLB. */
+	if (!cold && job->cache.flush == PMUK_CACHE_FLUSH_L1)
+		return refills;
+
+	if (job->count <= PMUK_SURE_L1_ENTRIES || (cold && job->value[PMUK_ITERATIONS] == 1))
+		refills.l1 = first_round;
+	if (refills.l1 >= 0 || (job->count <= PMUK_SURE_L2_ENTRIES && every_set))
+		refills.l2 = first_round;
+	return refills;
+}

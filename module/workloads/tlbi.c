@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The workload that flushes the TLB, for what a flush costs and the refills that it leaves. */
+#include "workloads.h"
+
+#define BY     PMUK_OWN0
+#define SCOPE  PMUK_OWN1
+#define OTHERS PMUK_OWN2
+#define RELOAD PMUK_OWN3
+
+enum {
+	BY_ADDRESS,
+	BY_RANGE,
+	BY_ALL,
+	NR_BY
+};
+enum {
+	SCOPE_LOCAL,
+	SCOPE_BROADCAST,
+	NR_SCOPES
+};
+
+static pmuk_stretch_fn *const stretches[NR_SCOPES][NR_BY] = {
+	{ pmuk_tlbi_local_address, pmuk_tlbi_local_range, pmuk_tlbi_local_all },
+	{ pmuk_tlbi_broadcast_address, pmuk_tlbi_broadcast_range, pmuk_tlbi_broadcast_all },
+};
+
+static int prepare_tlbi(struct pmuk_job *job, struct pmuk_error *error)
+{
+	struct pmuk_arena_spec spec = pmuk_job_arena_spec(job);
+
+	if (job->value[BY] == BY_RANGE && !job->core.type.tlbi_range)
+		return pmuk_fail(
+			error, -EOPNOTSUPP,
+			"by=range: this core lacks FEAT_TLBIRANGE; use by=address or by=all");
+
+	/* The stretch loads the pages first. A warm-up would only be one more flush. */
+	job->value[PMUK_WARMUPS] = 0;
+	job->count = job->value[PMUK_PAGES];
+	spec.bytes = (job->count + job->value[OTHERS]) * PAGE_SIZE;
+	spec.spacing = PAGE_SIZE;
+	return pmuk_arena_alloc(&job->arena, &spec, error);
+}
+
+static void load_tlbi(const struct pmuk_job *job, struct pmuk_shot *shot)
+{
+	bool broadcast = job->value[SCOPE] == SCOPE_BROADCAST;
+	struct pmuk_frame *frame = &shot->frame;
+
+	shot->stretch = stretches[job->value[SCOPE]][job->value[BY]];
+	frame->line = job->core.type.data_line;
+	frame->arg[0] = frame->count + job->value[OTHERS];
+	frame->arg[1] = job->value[RELOAD] ? frame->arg[0] : 0;
+	if (job->value[BY] == BY_ADDRESS)
+		pmuk_tlb_owe(shot, broadcast, frame->count, 0);
+	else if (job->value[BY] == BY_RANGE)
+		pmuk_tlb_owe(shot, broadcast, 0,
+			     pmuk_tlb_range(frame->start, frame->count, &frame->arg[2]));
+	else
+		pmuk_tlb_owe(shot, broadcast, 0, 1);
+}
+
+static const struct pmuk_family tlbi_family = {
+	.prepare = prepare_tlbi,
+	.load = load_tlbi,
+};
+
+static void expect_tlbi(const struct pmuk_job *job, struct pmuk_counts *counts)
+{
+	u64 pages = job->count + job->value[OTHERS];
+	bool all = job->value[BY] == BY_ALL || job->value[PMUK_FLUSH] != PMUK_FLUSH_NONE;
+	u64 loads = job->value[RELOAD] ? pages : 0;
+	u64 flushed = all ? loads : min(loads, job->count);
+
+	pmuk_expect_accesses(counts, loads, 0);
+	if (flushed == loads || pages <= PMUK_SURE_L1_ENTRIES)
+		pmuk_expect(counts, PMUK_L1D_TLB_REFILL, flushed);
+	if (flushed == loads || pages <= PMUK_SURE_L2_ENTRIES)
+		pmuk_expect(counts, PMUK_DTLB_WALK, flushed);
+}
+
+const struct pmuk_kind pmuk_tlbi_kinds[] = {
+	{
+		.name = "tlbi",
+		.summary = "flush pages from the TLB, then load them and some others again",
+		.events =
+			"CPU_CYCLES,L1D_TLB_REFILL,L2D_TLB_REFILL,DTLB_WALK,ITLB_WALK,INST_RETIRED",
+		.params = PMUK_PARAMS(PMUK_PARAM_PAGES(8),
+				      PMUK_CHOICE("by", BY, "address|range|all", BY_ADDRESS),
+				      PMUK_CHOICE("scope", SCOPE, "local|broadcast", SCOPE_LOCAL),
+				      PMUK_NUMBER("others", OTHERS, 0, 16384, 0),
+				      PMUK_CHOICE("reload", RELOAD, "off|on", true)),
+		.family = &tlbi_family,
+		.expect = expect_tlbi,
+	},
+	{},
+};

@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * TLB flushes. x2: the pages to load first; x3: the pages to load again; x4-x6: range operands
+ * and x7: that of a last odd page, each 0 if there is none.
+ */
+#include <asm/page-def.h>
+
+#include "stretch.inc"
+
+/* Each page's line is one further on, or cache misses in a few sets would drown the refills. */
+	.macro	load_adjacent, pages
+	cbz	\pages, 2f
+	mov	x8, start
+	mov	x9, \pages
+	mov	x10, #0
+1:	ldr	xzr, [x8, x10]
+	add	x8, x8, #PAGE_SIZE
+	add	x10, x10, line
+	and	x10, x10, #PAGE_SIZE - 1
+	subs	x9, x9, #1
+	b.ne	1b
+2:
+	.endm
+
+	.macro	fill_tlb
+	load_adjacent x2
+	.endm
+
+	.macro	first_page
+	tlbi_operand x8, start
+	mov	x9, count
+	.endm
+
+/* The last-level forms, as Linux uses for its own addresses. */
+	.macro	by_address, is
+1:	tlbi	vaale1\is, x8
+	add	x8, x8, #PAGE_SIZE >> 12
+	subs	x9, x9, #1
+	b.ne	1b
+	.endm
+
+/* TLBI RVAALE1 and RVAALE1IS, which the assembler knows by name only from Armv8.4. */
+	.macro	one_range, is, operand
+	cbz	\operand, 1f
+	.ifb	\is
+	sys	#0, c8, c6, #7, \operand
+	.else
+	sys	#0, c8, c2, #7, \operand
+	.endif
+1:
+	.endm
+
+	.macro	by_range, is
+	one_range \is, x4
+	one_range \is, x5
+	one_range \is, x6
+	cbz	x7, 1f
+	tlbi	vaale1\is, x7
+1:
+	.endm
+
+	.macro	by_all, is
+	tlbi	vmalle1\is
+	.endm
+
+	.irp	by, address, range, all
+	.macro	local_\by
+	dsb	nshst
+	by_\by
+	finish_local_tlbi
+	load_adjacent x3
+	.endm
+
+	.macro	broadcast_\by
+	dsb	ishst
+	by_\by	is
+	finish_broadcast_tlbi
+	load_adjacent x3
+	.endm
+	.endr
+
+#define TLBI_STRETCH(name)					\
+	SYM_TYPED_FUNC_START(pmuk_tlbi_##name);			\
+	stretch name, setup=first_page, warmed=fill_tlb;	\
+	SYM_FUNC_END(pmuk_tlbi_##name)
+
+TLBI_STRETCH(local_address)
+TLBI_STRETCH(local_range)
+TLBI_STRETCH(local_all)
+TLBI_STRETCH(broadcast_address)
+TLBI_STRETCH(broadcast_range)
+TLBI_STRETCH(broadcast_all)
