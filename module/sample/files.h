@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMUK_SAMPLE_FILES_H
+#define PMUK_SAMPLE_FILES_H
+
+#include <linux/fs.h>
+
+extern const struct file_operations pmuk_sample_fops;
+extern const struct file_operations pmuk_samples_fops;
+
+#endif

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The keys of a sampling request. */
+#ifndef PMUK_SAMPLE_KEYS_H
+#define PMUK_SAMPLE_KEYS_H
+
+#include <pmuk/sample.h>
+
+#include "lib/request.h"
+
+struct pmuk_sample_keys {
+	struct pmuk_sample_config config;
+	struct cpumask cpus; /* what @config points to, if anything */
+	bool system; /* and not a workload */
+	bool binary;
+	u64 buffer_bytes;
+	u64 duration_ms; /* 0 for no limit */
+};
+
+/* Leaves a workload's own keys in @request. */
+int pmuk_sample_keys_take(struct pmuk_request *request, struct pmuk_sample_keys *keys,
+			  struct pmuk_error *error);
+
+/* Adds the keys as fields, with the values of @config, which a source has completed. */
+void pmuk_sample_keys_print(const struct pmuk_sample_keys *keys,
+			    const struct pmuk_sample_config *config, struct pmuk_text *text);
+
+const char *pmuk_source_name(enum pmuk_source source);
+const char *pmuk_ops_name(unsigned int ops);
+
+/* Adds " key=" and the names of SPE's event bits. */
+void pmuk_print_sample_events(struct pmuk_text *text, const char *key, u64 events);
+
+#endif

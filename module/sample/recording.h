@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What came of one sampling request, shared by the descriptors that read it. */
+#ifndef PMUK_SAMPLE_RECORDING_H
+#define PMUK_SAMPLE_RECORDING_H
+
+#include <linux/kref.h>
+#include <linux/wait.h>
+
+#include "keys.h"
+#include "log.h"
+#include "session.h"
+
+/* Tells a reader that there may be more to read. */
+struct pmuk_news {
+	wait_queue_head_t wait;
+	atomic_t count;
+};
+
+static inline void pmuk_news_post(struct pmuk_news *news)
+{
+	atomic_inc(&news->count);
+	wake_up_interruptible(&news->wait);
+}
+
+/* The heads are written before there is a reader, and the summary before @finished is set. */
+struct pmuk_recording {
+	struct kref users;
+	struct pmuk_text text_head;
+	bool failed; /* the text head is an error, and there is nothing else */
+
+	void *binary_head; /* or NULL, for text */
+	size_t binary_head_size;
+	enum pmuk_source source;
+	struct pmuk_names *names;
+	struct pmuk_log log;
+
+	struct pmuk_session *session; /* while it samples */
+	struct pmuk_news *news;
+
+	bool finished;
+	enum pmuk_end end;
+	struct pmuk_sample_summary summary;
+};
+
+/* Starts to sample. The caller writes the text head, and stops it, one call at a time. */
+struct pmuk_recording *pmuk_recording_start(const struct pmuk_sample_keys *keys,
+					    struct pmuk_news *news, struct pmuk_error *error);
+
+/* Ends the text head with the keys as they are used. Only while it samples. */
+void pmuk_recording_add_setup(struct pmuk_recording *recording,
+			      const struct pmuk_sample_keys *keys);
+
+/* Does nothing the second time. One that is done goes on show. */
+void pmuk_recording_stop(struct pmuk_recording *recording, enum pmuk_end end);
+bool pmuk_recording_finished(const struct pmuk_recording *recording);
+
+/* NULL if there is no memory even for that. */
+struct pmuk_recording *pmuk_recording_of_error(int code, const struct pmuk_error *error);
+
+struct pmuk_recording *pmuk_recording_get(struct pmuk_recording *recording);
+void pmuk_recording_put(struct pmuk_recording *recording);
+
+/* The recording that the "samples" file shows, which may be NULL. Both take a reference. */
+void pmuk_recording_show(struct pmuk_recording *recording);
+struct pmuk_recording *pmuk_recording_shown(void);
+
+#endif

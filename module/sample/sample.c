@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/debugfs.h>
+
+#include "files.h"
+#include "recording.h"
+#include "sample.h"
+#include "spe.h"
+
+int pmuk_sample_init(struct dentry *dir)
+{
+	int err = pmuk_tag_init();
+
+	if (err)
+		return err;
+	err = pmuk_session_init();
+	if (err) {
+		pmuk_tag_exit();
+		return err;
+	}
+	debugfs_create_file("sample", 0600, dir, NULL, &pmuk_sample_fops);
+	debugfs_create_file("samples", 0400, dir, NULL, &pmuk_samples_fops);
+	return 0;
+}
+
+void pmuk_sample_exit(void)
+{
+	pmuk_recording_show(NULL);
+	pmuk_session_exit();
+	pmuk_tag_exit();
+}
+
+void pmuk_sample_show_caps(struct seq_file *m)
+{
+	pmuk_spe_show_caps(m);
+	pmuk_tag_show_caps(m);
+}

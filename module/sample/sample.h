@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The sampler, as the rest of the module sees it. */
+#ifndef PMUK_SAMPLE_SAMPLE_H
+#define PMUK_SAMPLE_SAMPLE_H
+
+struct dentry;
+struct seq_file;
+
+/* Makes the files "sample" and "samples". Remove @dir before pmuk_sample_exit(). */
+int pmuk_sample_init(struct dentry *dir);
+void pmuk_sample_exit(void);
+
+/* The "spe" and "tag" lines of the "caps" file. */
+void pmuk_sample_show_caps(struct seq_file *m);
+
+#endif

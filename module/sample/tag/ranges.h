@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Named ranges of addresses: those that were registered, and those of modules. */
+#ifndef PMUK_SAMPLE_TAG_RANGES_H
+#define PMUK_SAMPLE_TAG_RANGES_H
+
+#include "tag.h"
+
+int pmuk_ranges_init(void);
+void pmuk_ranges_exit(void);
+
+bool pmuk_tag_registered(struct pmuk_tagger *tagger, unsigned long addr, struct pmuk_tag *tag);
+bool pmuk_tag_module(struct pmuk_tagger *tagger, unsigned long addr, struct pmuk_tag *tag);
+
+/* The id of the module that owns the __percpu @pointer, or PMUK_NAME_NONE. */
+u32 pmuk_percpu_module(struct pmuk_tagger *tagger, unsigned long pointer);
+
+/* The lowest __percpu pointer of any module that has been seen, pmuk included. */
+unsigned long pmuk_lowest_module_percpu(void);
+
+#endif

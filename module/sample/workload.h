@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMUK_SAMPLE_WORKLOAD_H
+#define PMUK_SAMPLE_WORKLOAD_H
+
+#include "recording.h"
+
+/* Runs what is left of @request as a workload, and returns the finished recording of its windows. */
+struct pmuk_recording *pmuk_sample_workload(struct pmuk_request *request,
+					    struct pmuk_sample_keys *keys, struct pmuk_news *news,
+					    struct pmuk_error *error);
+
+#endif
