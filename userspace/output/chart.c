@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "output/chart.h"
+
+#include <math.h>
+
+#include "util/alloc.h"
+
+#define LINEAR_STEPS 5
+
+void chart_add(struct chart *chart, const char *label, double x, double y)
+{
+	struct chart_series *series = chart->series;
+
+	while (series < chart->series + chart->series_count && strcmp(series->label, label) != 0)
+		series++;
+	if (!isfinite(y) || series == chart->series + CHART_MAX_SERIES)
+		return;
+	if (series == chart->series + chart->series_count)
+		chart->series_count++;
+	series->label = label;
+	series->points = xreallocarray(series->points, series->count + 1, sizeof(struct xy));
+	series->points[series->count++] = (struct xy){ x, y };
+}
+
+void chart_mark(struct chart *chart, double x, const char *format, ...)
+{
+	struct chart_mark *mark = &chart->marks[chart->mark_count];
+	va_list args;
+
+	if (chart->mark_count == CHART_MAX_MARKS)
+		return;
+	chart->mark_count++;
+	mark->x = x;
+	va_start(args, format);
+	vsnprintf(mark->label, sizeof(mark->label), format, args);
+	va_end(args);
+}
+
+void chart_free(struct chart *chart)
+{
+	for (size_t i = 0; i < chart->series_count; i++)
+		free(chart->series[i].points);
+}
+
+static void add_tick(struct axis *axis, double value)
+{
+	axis->ticks[axis->count] = value;
+	axis->labels[axis->count++] = text_number(value);
+}
+
+static void log_axis(struct axis *axis, double least, double most, double base)
+{
+	double tick = 1;
+
+	*axis = (struct axis){ .log = true };
+	while (tick * base <= least)
+		tick *= base;
+	add_tick(axis, tick);
+	do {
+		tick *= base;
+		add_tick(axis, tick);
+	} while (tick < most && axis->count < CHART_MAX_TICKS);
+}
+
+/* From 0, and to 1 at least, so that the noise on a flat curve is not drawn as a shape. */
+static void linear_axis(struct axis *axis, double least, double most)
+{
+	/* A curve may overshoot the last tick by a little, and is then drawn at it. */
+	double top = fmax(most * 0.97, 1), span = top - fmin(least, 0);
+	double power = pow(10, floor(log10(span / LINEAR_STEPS))), step = power;
+	int n;
+
+	for (n = 0; span / step > LINEAR_STEPS * 1.01; n++)
+		step = power * (n == 0 ? 2 : 5 * n);
+	*axis = (struct axis){};
+	n = least < -0.03 * span ? (int)floor(least / step) : 0;
+	do
+		add_tick(axis, n * step);
+	while (n++ * step < top && axis->count < CHART_MAX_TICKS);
+}
+
+void chart_axes(const struct chart *chart, struct axis *x, struct axis *y)
+{
+	struct xy least = { INFINITY, INFINITY }, most = { 1, 1 };
+
+	for (size_t s = 0; s < chart->series_count; s++) {
+		for (size_t i = 0; i < chart->series[s].count; i++) {
+			struct xy point = chart->series[s].points[i];
+
+			least = (struct xy){ fmin(least.x, point.x), fmin(least.y, point.y) };
+			most = (struct xy){ fmax(most.x, point.x), fmax(most.y, point.y) };
+		}
+	}
+	log_axis(x, fmin(least.x, most.x), most.x, 2);
+	for (size_t i = 0; chart->x_in_bytes && i < x->count; i++)
+		x->labels[i] = text_size((u64)x->ticks[i]);
+	if (chart->log_y)
+		log_axis(y, fmin(least.y, most.y), most.y, 10);
+	else
+		linear_axis(y, least.y, most.y);
+}
+
+double axis_position(const struct axis *axis, double value)
+{
+	double first = axis->ticks[0], last = axis->ticks[axis->count - 1];
+
+	value = fmin(fmax(value, first), last);
+	return axis->log ? log(value / first) / log(last / first) :
+			   (value - first) / (last - first);
+}

@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Line charts over a logarithmic x axis, for the terminal and as SVG. */
+#ifndef PMUK_OUTPUT_CHART_H
+#define PMUK_OUTPUT_CHART_H
+
+#include "util/text.h"
+
+#define CHART_MAX_SERIES 4
+#define CHART_MAX_MARKS	 4
+#define CHART_MAX_TICKS	 24
+
+struct xy {
+	double x;
+	double y;
+};
+
+struct chart_series {
+	const char *label;
+	struct xy *points; /* in the order of x, which is positive */
+	size_t count;
+};
+
+struct chart_mark {
+	double x;
+	char label[64];
+};
+
+struct chart {
+	const char *title; /* says what y is */
+	const char *x_label;
+	bool x_in_bytes;
+	bool log_y;
+	struct chart_series series[CHART_MAX_SERIES];
+	size_t series_count;
+	struct chart_mark marks[CHART_MAX_MARKS];
+	size_t mark_count;
+};
+
+/* Adds a point to the series @label, which it starts if need be. Passes over a NAN. */
+void chart_add(struct chart *chart, const char *label, double x, double y);
+__printf(3, 4) void chart_mark(struct chart *chart, double x, const char *format, ...);
+void chart_free(struct chart *chart);
+
+void chart_print(const struct chart *chart, FILE *out);
+
+struct chart_page {
+	const char *title;
+	const char *subtitle;
+	const struct chart *charts;
+	size_t chart_count;
+	char *const *lines; /* of text below the charts */
+	size_t line_count;
+};
+
+void chart_write_svg(const struct chart_page *page, FILE *out);
+
+/* For the two ways of drawing. An axis runs from its first tick to its last. */
+struct axis {
+	bool log;
+	size_t count;
+	double ticks[CHART_MAX_TICKS];
+	struct short_text labels[CHART_MAX_TICKS];
+};
+
+void chart_axes(const struct chart *chart, struct axis *x, struct axis *y);
+
+/* Where @value lies, from 0 to 1. */
+double axis_position(const struct axis *axis, double value);
+
+#endif

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMUK_OUTPUT_ORIGIN_H
+#define PMUK_OUTPUT_ORIGIN_H
+
+#include "util/fields.h"
+
+/* What to call a core line of caps. The caller frees these. */
+char *describe_core(const struct line *core);
+
+/* Where a result was taken, from its system line. */
+char *describe_machine(const struct line *system);
+
+/* What a result's tlbi line means for its figures, a sentence each; NULL if it says nothing. */
+const char *describe_tlbi_erratum(const struct line *tlbi);
+const char *describe_tlbi_scope(const struct line *tlbi);
+
+#endif

@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/alloc.h"
+
+#include "command.h"
+#include "util/diag.h"
+
+static void *checked(void *memory)
+{
+	if (!memory) {
+		diag_error("out of memory");
+		exit(STATUS_FAILED);
+	}
+	return memory;
+}
+
+void *xcalloc(size_t count, size_t size)
+{
+	return checked(calloc(count ?: 1, size));
+}
+
+void *xreallocarray(void *array, size_t count, size_t size)
+{
+	return checked(reallocarray(array, count ?: 1, size));
+}
+
+char *xstrdup(const char *text)
+{
+	return checked(strdup(text));
+}
+
+char *xasprintf(const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	if (vasprintf(&text, format, args) < 0)
+		text = NULL;
+	va_end(args);
+	return checked(text);
+}
+
+void *xgrow(void *array, size_t *capacity, size_t count, size_t size)
+{
+	if (count <= *capacity)
+		return array;
+	*capacity = count > 2 * *capacity ? count : 2 * *capacity;
+	return xreallocarray(array, *capacity, size);
+}

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/options.h"
+
+#include <getopt.h>
+
+#include "util/alloc.h"
+#include "util/diag.h"
+#include "util/text.h"
+
+/* What getopt_long() returns for the first long option: above any letter. */
+#define FIRST_LONG  0x100
+#define MAX_OPTIONS 32
+#define HELP_COLUMN 26
+
+static const char *command_name = "COMMAND";
+
+enum status usage_error(const char *format, ...)
+{
+	char text[1024];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
+	diag_error("%s\n'pmuk %s --help' shows the usage.", text, command_name);
+	return STATUS_USAGE;
+}
+
+static void print_option(const struct option_spec *option)
+{
+	int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
+
+	width += printf("--%s", option->name);
+	if (option->argument)
+		width += printf(" %s", option->argument);
+	printf("%*s  %s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 0, "", option->help);
+}
+
+static enum status print_help(const struct usage *usage)
+{
+	static const struct option_spec help = { "help", 'h', .help = "show this help" };
+
+	printf("Usage: pmuk %s %s\n\n%s\n\nOptions:\n", command_name, usage->synopsis,
+	       usage->description);
+	for (const struct option_spec *option = usage->options; option->name; option++)
+		print_option(option);
+	print_option(&help);
+	return fflush(stdout) ? STATUS_FAILED : STATUS_DONE;
+}
+
+static void store(const struct option_spec *option)
+{
+	struct option_list *list = option->list;
+
+	if (option->flag) {
+		*option->flag = true;
+	} else if (option->value) {
+		*option->value = optarg;
+	} else {
+		list->values = xreallocarray(list->values, list->count + 1, sizeof(*list->values));
+		list->values[list->count++] = optarg;
+	}
+}
+
+static const struct option_spec *find(const struct option_spec *options, int code)
+{
+	if (code >= FIRST_LONG)
+		return &options[code - FIRST_LONG];
+	for (; options->name; options++)
+		if (options->letter == code)
+			return options;
+	return NULL;
+}
+
+static enum status refuse(int code, const char *word)
+{
+	if (code == ':')
+		return usage_error("option '%s' needs a value", word);
+	if (optopt >= FIRST_LONG)
+		return usage_error("option '%s' takes no value", word);
+	if (optopt)
+		return usage_error("unknown option '-%c'", optopt);
+	return usage_error("unknown option '%s'", word);
+}
+
+int options_parse(const struct usage *usage, int argc, char **argv)
+{
+	struct option longs[MAX_OPTIONS + 2] = { { "help", no_argument, NULL, 'h' } };
+	char letters[2 * MAX_OPTIONS + 4] = {};
+	char *end = stpcpy(letters, usage->operands_end_options ? "+:h" : ":h");
+	int code;
+
+	for (int i = 0; i < MAX_OPTIONS && usage->options[i].name; i++) {
+		const struct option_spec *option = &usage->options[i];
+
+		longs[i + 1].name = option->name;
+		longs[i + 1].has_arg = option->flag ? no_argument : required_argument;
+		longs[i + 1].val = FIRST_LONG + i;
+		if (!option->letter)
+			continue;
+		*end++ = option->letter;
+		if (!option->flag)
+			*end++ = ':';
+	}
+
+	command_name = argv[0];
+	optind = 0;
+	while ((code = getopt_long(argc, argv, letters, longs, NULL)) != -1) {
+		const struct option_spec *option = find(usage->options, code);
+
+		if (code == 'h')
+			exit(print_help(usage));
+		if (!option)
+			exit(refuse(code, argv[optind - 1]));
+		store(option);
+	}
+	return optind;
+}
+
+u64 option_number(const char *name, const char *text, u64 min, u64 max)
+{
+	u64 value = 0;
+
+	if (!text_to_u64(text, &value) || value < min || value > max)
+		exit(usage_error("--%s %s: must be a number from %llu to %llu", name, text, min,
+				 max));
+	return value;
+}
+
+enum output_format option_format(bool json, bool csv)
+{
+	if (json && csv)
+		exit(usage_error("--json and --csv exclude each other"));
+	if (json)
+		return OUTPUT_JSON;
+	return csv ? OUTPUT_CSV : OUTPUT_TEXT;
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Numbers from text and back, and text from untrusted sources. */
+#ifndef PMUK_UTIL_TEXT_H
+#define PMUK_UTIL_TEXT_H
+
+#include "lib/base.h"
+
+/* The whole of @text, in decimal or with 0x in hexadecimal. NULL is not a number. */
+bool text_to_u64(const char *text, u64 *value);
+bool text_to_s64(const char *text, s64 *value);
+
+/* The same, perhaps ending in k, m or g, alone or with B or iB. */
+bool text_to_size(const char *text, u64 *bytes);
+
+/* A few characters, returned by value: printf("%s", text_size(n).text). */
+struct short_text {
+	char text[32];
+};
+
+/* "64K", "1.25M", "100". */
+struct short_text text_size(u64 bytes);
+
+/* With three significant digits, or more if the whole part needs them. */
+struct short_text text_number(double value);
+
+/* A copy that is valid UTF-8, with '?' for each stray byte and control character. */
+char *text_printable(const char *text);
+
+/* The same, but control characters stay. */
+char *text_valid_utf8(const char *text);
+
+/* The terminal columns that valid UTF-8 takes, at one a character. */
+size_t text_width(const char *text);
+
+#endif
