@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "capture/format.h"
+#include "capture/recorder.h"
+#include "output/json.h"
+#include "util/alloc.h"
+#include "util/options.h"
+#include "util/text.h"
+
+/* An option that stands for a key of the request. The module checks the value. */
+struct setting {
+	const char *key, *value;
+};
+
+enum {
+	SETTING_SOURCE,
+	SETTING_PERIOD,
+	SETTING_CPUS,
+	SETTING_DURATION,
+};
+
+static void append(char **request, const char *key, const char *value)
+{
+	char *longer = xasprintf("%s %s%s", *request, key, value);
+
+	free(*request);
+	*request = longer;
+}
+
+static char *build_request(const char *workload, const struct setting *settings, size_t count,
+			   char **words)
+{
+	char *request = xasprintf("%s output=binary", workload);
+
+	for (size_t i = 0; i < count; i++)
+		if (settings[i].value)
+			append(&request, settings[i].key, settings[i].value);
+	for (; *words; words++)
+		append(&request, "", *words);
+	return request;
+}
+
+static void print_outcome(const struct record_job *job, const struct recording *recording,
+			  bool json)
+{
+	struct json_object *document;
+
+	recording_warn_of_losses(recording);
+	if (!json) {
+		fprintf(stderr, "pmuk: wrote %llu samples (source %s) to %s, %s\n",
+			recording->samples, recording_source_name(recording), job->path,
+			text_size(job->bytes).text);
+		return;
+	}
+	document = json_document("record");
+	json_add_string(document, "file", job->path);
+	json_add_uint(document, "bytes", job->bytes);
+	recording_describe(recording, document);
+	json_finish(document, stdout);
+}
+
+static enum status record(struct record_job *job, char *request, bool json)
+{
+	struct recording recording = {};
+	bool done;
+
+	job->request = request;
+	job->stdout_taken = json || !strcmp(job->path, "-");
+	done = record_run(job, &recording);
+	if (job->written)
+		print_outcome(job, &recording, json);
+	recording_free(&recording);
+	free(request);
+	return done ? STATUS_DONE : STATUS_FAILED;
+}
+
+/* Ends @argv at "--", and returns what follows, or NULL. */
+static char **split_off_command(int *argc, char **argv)
+{
+	for (int i = 1; i < *argc; i++) {
+		if (!strcmp(argv[i], "--")) {
+			*argc = i;
+			argv[i] = NULL;
+			return &argv[i + 1];
+		}
+	}
+	return NULL;
+}
+
+static enum status record_main(int argc, char **argv)
+{
+	struct record_job job = { .path = CAPTURE_DEFAULT_PATH,
+				  .command = split_off_command(&argc, argv) };
+	struct setting settings[] = {
+		[SETTING_SOURCE] = { .key = "source=" },
+		[SETTING_PERIOD] = { .key = "period=" },
+		[SETTING_CPUS] = { .key = "cpus=" },
+		[SETTING_DURATION] = { .key = "duration_ms=" },
+	};
+	bool json = false;
+	const struct option_spec options[] = {
+		{ "output", 'o', "FILE",
+		  "write to FILE (" CAPTURE_DEFAULT_PATH "); - is standard output",
+		  .value = &job.path },
+		{ "source", 0, "SOURCE", "auto, spe or interrupt",
+		  .value = &settings[SETTING_SOURCE].value },
+		{ "period", 'c', "N", "take a sample every N operations, or cycles",
+		  .value = &settings[SETTING_PERIOD].value },
+		{ "cpus", 'C', "LIST", "sample only these CPUs, such as 0-3,8",
+		  .value = &settings[SETTING_CPUS].value },
+		{ "duration", 'd', "MS", "stop after MS milliseconds",
+		  .value = &settings[SETTING_DURATION].value },
+		{ "lean", .help = "leave out symbols, BTF and code: a report will need vmlinux",
+		  .flag = &job.lean },
+		{ "json", .help = "describe the capture in JSON", .flag = &json },
+		{},
+	};
+	const struct usage usage = {
+		.synopsis = "[OPTION]... [WORKLOAD] [KEY=VALUE]... [-- COMMAND [ARGUMENT]...]",
+		.description =
+			"Samples the kernel's loads and stores into a capture: while COMMAND runs, for one\n"
+			"of the module's workloads, or until Ctrl-C. KEY=VALUE goes into the request, as in\n"
+			"ops=store or min_latency=100. An earlier capture is kept as FILE.old.",
+		.options = options,
+	};
+	char **words = argv + options_parse(&usage, argc, argv);
+	const char *workload = *words && !strchr(*words, '=') ? *words++ : "system";
+
+	for (char **word = words; *word; word++)
+		if (!strchr(*word, '=') || !strncasecmp(*word, "output=", strlen("output=")))
+			return usage_error("'%s' is not a setting; a command goes after --", *word);
+	if (job.command && !*job.command)
+		return usage_error("no command follows --");
+	if (job.command && strcasecmp(workload, "system") != 0)
+		return usage_error("give a workload or a command, not both");
+	if (!*job.path)
+		return usage_error("-o needs the name of a file");
+	if (json && !strcmp(job.path, "-"))
+		return usage_error("--json and '-o -' both need standard output");
+	return record(&job, build_request(workload, settings, ARRAY_SIZE(settings), words), json);
+}
+
+const struct command cmd_record = {
+	.name = "record",
+	.summary = "sample the kernel's loads and stores into a capture",
+	.main = record_main,
+};
