@@ -1,0 +1,283 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdint.h>
+#include <sys/stat.h>
+
+#include "capture/format.h"
+#include "report/output.h"
+#include "report/subject.h"
+#include "util/alloc.h"
+#include "util/diag.h"
+#include "util/file.h"
+#include "util/options.h"
+
+#define DEFAULT_TOP	  20
+#define DEFAULT_LINE_SIZE 64
+#define LINE_SIZE_MIN	  16
+#define LINE_SIZE_MAX	  2048
+
+struct report_job {
+	const char *input, *html;
+	enum output_format format;
+	bool type_stat, sharing_only;
+	struct hit_filter filter;
+	struct profile_options options;
+	struct kernel_spec spec;
+};
+
+static bool is_line_size(u64 size)
+{
+	return size >= LINE_SIZE_MIN && size <= LINE_SIZE_MAX && !(size & (size - 1));
+}
+
+/* Why @hits cannot give the report that was asked for, or NULL. */
+static const char *shortcoming(const struct report_job *job, const struct recording *recording,
+			       const struct hits *hits)
+{
+	if (recording->kind == RECORDING_RAW)
+		return "is a raw SPE stream, which does not name its kernel; 'pmuk decode' prints it";
+	if (!recording->samples)
+		return "has no samples";
+	if (!hits->count && !hits->filtered)
+		return "has no sample of a kernel load or store; perf needs the event's k modifier, and root";
+	if (!job->filter.any_cpu && !hits->has_cpus)
+		return "does not say on which CPU a sample was taken, so --cpu cannot apply";
+	if (job->filter.events && !hits->has_events)
+		return "has no events to filter by: only SPE gives them";
+	if (!(hits->measured & BIT(job->options.order)))
+		return "did not measure what --sort asks for";
+	return NULL;
+}
+
+static bool write_html(const struct report_job *job, const struct profile *profile)
+{
+	struct output_file file;
+
+	if (!output_open(&file, job->html))
+		return false;
+	report_html(profile, file.stream);
+	return output_commit(&file);
+}
+
+static unsigned int text_parts(const struct report_job *job)
+{
+	unsigned int parts = PART_SHARING | (job->type_stat ? PART_STATS : 0);
+
+	if (job->sharing_only)
+		return parts;
+	return parts | PART_TYPES | (job->html ? 0 : PART_MEMBERS);
+}
+
+static bool print_profile(const struct report_job *job, const struct profile *profile)
+{
+	if (!profile->total.of[METRIC_SAMPLES])
+		diag_warn("no sample passes the filters");
+	else if (job->options.types.count && !profile->types.count)
+		diag_warn("no sample is of a type that --type names");
+	if (job->html && !write_html(job, profile))
+		return false;
+	if (job->format == OUTPUT_JSON)
+		report_json(profile, stdout);
+	else if (job->format == OUTPUT_CSV && job->sharing_only)
+		report_sharing_csv(profile, stdout);
+	else if (job->format == OUTPUT_CSV)
+		report_fields_csv(profile, stdout);
+	else if (!job->html || strcmp(job->html, "-") != 0)
+		report_text(profile, text_parts(job), stdout);
+	return true;
+}
+
+static bool analyse(struct report_job *job, struct recording *recording, const struct hits *hits)
+{
+	struct profile profile = { .options = &job->options, .recording = recording, .hits = hits };
+	const char *why_not = shortcoming(job, recording, hits);
+	bool done;
+
+	if (why_not) {
+		diag_error("%s %s", recording->path, why_not);
+		return false;
+	}
+	if (!job->options.line_size)
+		job->options.line_size = is_line_size(recording->line_size) ? recording->line_size :
+									      DEFAULT_LINE_SIZE;
+	profile.kernel = subject_open(&job->spec, recording, hits);
+	if (!profile.kernel)
+		return false;
+	profile_build(&profile);
+	done = print_profile(job, &profile);
+	profile_free(&profile);
+	kernel_close(profile.kernel);
+	return done;
+}
+
+static enum status report(struct report_job *job)
+{
+	struct recording recording = {};
+	struct hits hits;
+	bool done;
+
+	hits_init(&hits, &job->filter);
+	done = recording_read(&recording, job->input, hits_add, &hits) &&
+	       analyse(job, &recording, &hits);
+	hits_free(&hits);
+	recording_free(&recording);
+	return done ? STATUS_DONE : STATUS_FAILED;
+}
+
+/* Such as "0-3,8". */
+static void parse_cpus(struct hit_filter *filter, const char *list)
+{
+	char *copy = strdupa(list), *last;
+
+	while ((last = strsep(&copy, ","))) {
+		const char *first = strsep(&last, "-");
+		u64 from = option_number("cpu", first, 0, RECORDED_CPUS_MAX - 1);
+		u64 to = last ? option_number("cpu", last, from, RECORDED_CPUS_MAX - 1) : from;
+
+		while (from <= to)
+			filter->cpus[from++] = true;
+	}
+}
+
+static void parse_events(struct hit_filter *filter, const char *list)
+{
+	char *copy = strdupa(list), *name;
+
+	while ((name = strsep(&copy, ","))) {
+		int bit = spe_event_bit(name, strlen(name));
+
+		if (!strcasecmp(name, "load"))
+			filter->loads = true;
+		else if (!strcasecmp(name, "store"))
+			filter->stores = true;
+		else if (bit >= 0)
+			filter->events |= BIT_ULL(bit);
+		else
+			exit(usage_error(
+				"--event %s: must be load, store or an SPE event, such as l1d_refill, llc_miss or tlb_walk",
+				name));
+	}
+}
+
+static void parse_filter(struct hit_filter *filter, const struct option_list *cpus,
+			 const struct option_list *events)
+{
+	filter->any_cpu = !cpus->count;
+	for (size_t i = 0; i < cpus->count; i++)
+		parse_cpus(filter, cpus->values[i]);
+	for (size_t i = 0; i < events->count; i++)
+		parse_events(filter, events->values[i]);
+	if (!filter->loads && !filter->stores) {
+		filter->loads = true;
+		filter->stores = true;
+	}
+}
+
+static enum metric parse_order(const char *name)
+{
+	for (int i = 0; i < METRIC_COUNT; i++)
+		if (!strcasecmp(name, metric_names[i].option))
+			return i;
+	exit(usage_error("--sort %s: must be samples, latency, misses, llc or tlb", name));
+}
+
+static bool is_same_file(const char *a, const char *b)
+{
+	struct stat first, second;
+
+	return a && b && !stat(a, &first) && !stat(b, &second) && S_ISREG(first.st_mode) &&
+	       first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static struct {
+	const char *sort, *top, *line_size;
+	struct option_list debug_dirs, cpus, events;
+	bool json, csv;
+} given = { .sort = "samples" };
+
+static void complete_job(struct report_job *job)
+{
+	struct option_list *dirs = &given.debug_dirs;
+
+	job->format = option_format(given.json, given.csv);
+	job->options.order = parse_order(given.sort);
+	job->options.top = job->format == OUTPUT_TEXT ? DEFAULT_TOP : SIZE_MAX;
+	if (given.top)
+		job->options.top = option_number("top", given.top, 0, UINT32_MAX) ?: SIZE_MAX;
+	if (given.line_size) {
+		job->options.line_size =
+			option_number("line-size", given.line_size, LINE_SIZE_MIN, LINE_SIZE_MAX);
+		if (!is_line_size(job->options.line_size))
+			exit(usage_error("--line-size %s: must be a power of two",
+					 given.line_size));
+	}
+	parse_filter(&job->filter, &given.cpus, &given.events);
+	dirs->values = xreallocarray(dirs->values, dirs->count + 1, sizeof(*dirs->values));
+	dirs->values[dirs->count] = NULL;
+	job->spec.debug_dirs = dirs->values;
+
+	if (job->html && !strcmp(job->html, "-") && job->format != OUTPUT_TEXT)
+		exit(usage_error("'--html -' needs standard output to itself"));
+	if (is_same_file(job->html, job->input) || is_same_file(job->html, job->spec.vmlinux_path))
+		exit(usage_error("--html %s would replace an input", job->html));
+	if (job->type_stat && job->format == OUTPUT_CSV)
+		exit(usage_error("--type-stat has no CSV form; --json always has the statistics"));
+}
+
+static struct report_job job;
+
+static const struct option_spec options[] = {
+	{ "input", 'i', "FILE",
+	  "a capture or a perf.data (" CAPTURE_DEFAULT_PATH "); - is standard input",
+	  .value = &job.input },
+	{ "vmlinux", 'k', "FILE", "the kernel's ELF file, or its BTF",
+	  .value = &job.spec.vmlinux_path },
+	{ "debug-dir", 0, "DIR", "also look here for vmlinux and modules",
+	  .list = &given.debug_dirs },
+	{ "type", 't', "PATTERN", "show only these types", .list = &job.options.types },
+	{ "function", 'f', "PATTERN", "count only samples in these functions",
+	  .list = &job.options.functions },
+	{ "cpu", 'C', "LIST", "count only samples on these CPUs, such as 0-3,8",
+	  .list = &given.cpus },
+	{ "event", 'e', "LIST", "count only samples with these: load, store, tlb_walk, ...",
+	  .list = &given.events },
+	{ "sort", 's', "KEY", "samples, latency, misses (of the L1D), llc or tlb",
+	  .value = &given.sort },
+	{ "top", 'n', "N", "show N types (20; all in JSON and CSV); 0 for all",
+	  .value = &given.top },
+	{ "expand", .help = "also unfold the members that have no samples",
+	  .flag = &job.options.expand },
+	{ "line-size", 0, "BYTES", "the size of a cache line (as recorded, or 64)",
+	  .value = &given.line_size },
+	{ "false-sharing", .help = "show only the falsely shared cache lines",
+	  .flag = &job.sharing_only },
+	{ "type-stat", .help = "show how much was typed, and why the rest was not",
+	  .flag = &job.type_stat },
+	{ "html", 0, "FILE", "write a page with a heat map of each struct", .value = &job.html },
+	{ "json", .help = "print JSON", .flag = &given.json },
+	{ "csv", .help = "print a row for each field as CSV", .flag = &given.csv },
+	{},
+};
+
+static enum status report_main(int argc, char **argv)
+{
+	static const struct usage usage = {
+		.synopsis = "[OPTION]... [FILE]",
+		.description =
+			"Shows which types and fields the sampled kernel loads and stores touched.\n"
+			"--debug-dir and the filters may be repeated.",
+		.options = options,
+	};
+	int first = options_parse(&usage, argc, argv);
+
+	if (argc - first > !job.input)
+		return usage_error("report takes one file");
+	job.input = job.input ?: argv[first] ?: CAPTURE_DEFAULT_PATH;
+	complete_job(&job);
+	return report(&job);
+}
+
+const struct command cmd_report = {
+	.name = "report",
+	.summary = "show sampled accesses by type and field",
+	.main = report_main,
+};

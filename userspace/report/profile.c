@@ -1,0 +1,209 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "report/profile.h"
+
+#include <fnmatch.h>
+
+#include "util/alloc.h"
+
+static bool matches(const struct option_list *patterns, const char *name)
+{
+	for (size_t i = 0; name && i < patterns->count; i++)
+		if (!strcmp(patterns->values[i], name) || !fnmatch(patterns->values[i], name, 0))
+			return true;
+	return !patterns->count;
+}
+
+/* "dentry" will do for "struct dentry". */
+static bool type_is_wanted(const struct profile *profile, const struct type *type)
+{
+	const char *tag = type_is_composite(type) ? strchr(type->name, ' ') : NULL;
+
+	return matches(&profile->options->types, type->name) ||
+	       (tag && matches(&profile->options->types, tag + 1));
+}
+
+void uses_add(struct uses *uses, struct use use)
+{
+	uses->items = xgrow(uses->items, &uses->capacity, uses->count + 1, sizeof(use));
+	uses->items[uses->count++] = use;
+}
+
+struct counts uses_total(const struct uses *uses)
+{
+	struct counts total = {};
+
+	for (size_t i = 0; i < uses->count; i++)
+		if (!i || uses->items[i].touch != uses->items[i - 1].touch)
+			counts_add(&total, &uses->items[i].touch->counts);
+	return total;
+}
+
+/* Returns, for each site, whether its function is wanted. */
+static bool *attribute_sites(struct profile *profile)
+{
+	const struct site *sites = profile->hits->sites.items;
+	size_t count = profile->hits->sites.count;
+	bool *wanted = xcalloc(count, sizeof(*wanted));
+
+	profile->insns = xcalloc(count, sizeof(*profile->insns));
+	for (size_t i = 0; i < count; i++)
+		profile->insns[i].pc = sites[i].pc;
+	kernel_attribute(profile->kernel, profile->insns, count, 0);
+	for (size_t i = 0; i < count; i++) {
+		wanted[i] = matches(&profile->options->functions, profile->insns[i].function);
+		if (wanted[i])
+			type_stats_add(&profile->stats, &profile->insns[i], sites[i].samples);
+	}
+	return wanted;
+}
+
+static void add_untyped(struct profile *profile, const struct hit *hit, const struct counts *counts)
+{
+	struct untyped key = { .region = hit->region }, *untyped;
+
+	if (hit->object)
+		strcpy(key.object, hit->object->name);
+	untyped = keyed_get(&profile->untyped, &key);
+	untyped->merged |= hit->object && hit->object->merged;
+	counts_add(&untyped->counts, counts);
+	untyped->weight = untyped->counts.of[profile->options->order];
+}
+
+static void add_verdict(struct profile *profile, const struct attribution *insn,
+			const struct placement *placement)
+{
+	struct disagreement *disagreement;
+
+	profile->stats.samples_by_tag += placement->by == PLACED_BY_TAG;
+	profile->stats.checked += placement->by == PLACED_BY_BOTH || placement->by == PLACED_APART;
+	profile->stats.agreed += placement->by == PLACED_BY_BOTH;
+	if (placement->by != PLACED_APART)
+		return;
+	disagreement = keyed_get(&profile->disagreements, &(struct disagreement){ .insn = insn });
+	if (!disagreement->samples++)
+		disagreement->tag = placement->spots[0];
+}
+
+static void add_hit(struct profile *profile, const struct hit *hit)
+{
+	const struct attribution *insn = &profile->insns[hit->site];
+	struct placement placement = place(&profile->placer, hit, insn);
+	struct touch key = { .function = insn->function ?: "(unknown)" }, *touch;
+	struct counts counts = hit_counts(hit);
+
+	counts_add(&profile->total, &counts);
+	add_verdict(profile, insn, &placement);
+	if (placement.by == PLACED_BY_NOTHING) {
+		if (hit->tagged)
+			add_untyped(profile, hit, &counts);
+		return;
+	}
+	memcpy(key.spots, placement.spots, sizeof(key.spots));
+	touch = keyed_get(&profile->touches, &key);
+	counts_add(&touch->counts, &counts);
+
+	if (!profile->hits->several_cpus || insn->class == CLASS_STACK)
+		return;
+	for (int i = 0; i < SPOTS_MAX; i++)
+		if (key.spots[i].type && type_is_wanted(profile, key.spots[i].type))
+			sharing_add(&profile->sharing, hit, insn, &key.spots[i],
+				    placement.displacements[i]);
+}
+
+static void gather_types(struct profile *profile)
+{
+	const struct touch *touches = profile->touches.items;
+	struct type_profile *types;
+
+	for (size_t i = 0; i < profile->touches.count; i++) {
+		for (int j = 0; j < SPOTS_MAX; j++) {
+			const struct spot *spot = &touches[i].spots[j];
+			struct type_profile key = { .type = spot->type }, *type;
+
+			if (!spot->type || !type_is_wanted(profile, spot->type))
+				continue;
+			type = keyed_get(&profile->types, &key);
+			uses_add(&type->uses, (struct use){ &touches[i], spot });
+		}
+	}
+	types = profile->types.items;
+	for (size_t i = 0; i < profile->types.count; i++) {
+		types[i].counts = uses_total(&types[i].uses);
+		types[i].weight = types[i].counts.of[profile->options->order];
+	}
+}
+
+static int types_by_weight(const void *left, const void *right)
+{
+	const struct type_profile *a = left, *b = right;
+
+	return descending(a->weight, b->weight)						      ?:
+		       descending(a->counts.of[METRIC_SAMPLES], b->counts.of[METRIC_SAMPLES]) ?:
+		       strcmp(a->type->name, b->type->name);
+}
+
+static int untyped_by_weight(const void *left, const void *right)
+{
+	const struct untyped *a = left, *b = right;
+
+	return descending(a->weight, b->weight)	    ?:
+		       strcmp(a->object, b->object) ?:
+						      descending(a->region, b->region);
+}
+
+static int disagreements_by_samples(const void *left, const void *right)
+{
+	const struct disagreement *a = left, *b = right;
+
+	return descending(a->samples, b->samples) ?: descending(b->insn->pc, a->insn->pc);
+}
+
+void profile_build(struct profile *profile)
+{
+	const struct hits *hits = profile->hits;
+	bool *wanted = attribute_sites(profile);
+
+	profile->touches = KEYED(struct touch, function);
+	profile->types = KEYED(struct type_profile, type);
+	profile->untyped = KEYED(struct untyped, object);
+	profile->disagreements = KEYED(struct disagreement, insn);
+	placer_init(&profile->placer, profile->kernel);
+	sharing_init(&profile->sharing, profile->options->line_size);
+
+	for (size_t i = 0; i < hits->count; i++)
+		if (wanted[hits->items[i].site])
+			add_hit(profile, &hits->items[i]);
+	free(wanted);
+
+	gather_types(profile);
+	keyed_sort(&profile->types, types_by_weight);
+	keyed_sort(&profile->untyped, untyped_by_weight);
+	keyed_sort(&profile->disagreements, disagreements_by_samples);
+	sharing_find(&profile->sharing, profile->options->order);
+}
+
+void profile_free(struct profile *profile)
+{
+	struct type_profile *types = profile->types.items;
+
+	for (size_t i = 0; i < profile->types.count; i++)
+		free(types[i].uses.items);
+	keyed_free(&profile->types);
+	keyed_free(&profile->touches);
+	keyed_free(&profile->untyped);
+	keyed_free(&profile->disagreements);
+	sharing_free(&profile->sharing);
+	placer_free(&profile->placer);
+	free(profile->insns);
+}
+
+const char *profile_debug_name(const struct profile *profile)
+{
+	static const char *const names[] = {
+		[DEBUG_NONE] = "none",
+		[DEBUG_BTF] = "BTF",
+		[DEBUG_DWARF] = "DWARF",
+	};
+
+	return names[kernel_debug_level(profile->kernel)];
+}

@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A recording's samples, added up by type. */
+#ifndef PMUK_REPORT_PROFILE_H
+#define PMUK_REPORT_PROFILE_H
+
+#include "report/sharing.h"
+#include "types/stats.h"
+#include "util/options.h"
+
+/* The samples in which one function touched the same bytes of the same type. */
+struct touch {
+	struct spot spots[SPOTS_MAX];
+	const char *function;
+	struct counts counts;
+};
+
+/* One spot of a touch. In a list, the two of a pair stand together. */
+struct use {
+	const struct touch *touch;
+	const struct spot *spot;
+};
+
+struct uses {
+	struct use *items;
+	size_t count, capacity;
+};
+
+struct type_profile {
+	const struct type *type;
+	struct counts counts;
+	u64 weight;
+	struct uses uses;
+};
+
+/* Tagged memory that has no type, such as a page or a kmalloc cache. */
+struct untyped {
+	u64 region;
+	char object[PMUK_OBJECT_NAME_SIZE];
+	bool merged;
+	struct counts counts;
+	u64 weight;
+};
+
+/* An instruction whose code and tags placed some samples apart. */
+struct disagreement {
+	const struct attribution *insn;
+	struct spot tag; /* of the first such sample */
+	u64 samples;
+};
+
+struct profile_options {
+	enum metric order;
+	struct option_list types, functions; /* shell patterns; with none, all pass */
+	u32 line_size;
+	size_t top; /* how many types and lines to show */
+	bool expand; /* also unfold members that have no samples */
+};
+
+struct profile {
+	const struct profile_options *options;
+	const struct recording *recording;
+	const struct hits *hits;
+	struct kernel *kernel;
+
+	struct attribution *insns; /* one for each site */
+	struct placer placer;
+	struct keyed touches;
+
+	struct counts total;
+	struct type_stats stats;
+	/* Each of these has the heaviest first. */
+	struct keyed types, untyped, disagreements;
+	struct sharing sharing;
+};
+
+/* Its first four members must be set. */
+void profile_build(struct profile *profile);
+void profile_free(struct profile *profile);
+
+void uses_add(struct uses *uses, struct use use);
+
+/* Counts each sample once, even if both halves of a pair are among @uses. */
+struct counts uses_total(const struct uses *uses);
+
+/* "DWARF", "BTF" or "none". */
+const char *profile_debug_name(const struct profile *profile);
+
+static inline size_t profile_shown(const struct profile *profile, size_t count)
+{
+	return count < profile->options->top ? count : profile->options->top;
+}
+
+#endif

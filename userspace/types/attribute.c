@@ -1,0 +1,284 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Attributes a batch of instructions: each thread takes a compilation unit at a time. */
+#include <sched.h>
+
+#include "types/locate.h"
+#include "types/state.h"
+#include "util/alloc.h"
+
+/* libdw keeps all that it has parsed, so a handle is replaced after this many units. */
+#define UNITS_PER_HANDLE 48
+/* With no units to go by, a thread takes this much code at a time. */
+#define STRETCH_SHIFT 16
+
+struct item {
+	struct object *object;
+	u64 unit; /* the offset of its DIE, or 0 */
+	u64 address;
+	const struct symbol *symbol;
+	struct attribution *result;
+};
+
+struct batch {
+	struct kernel *kernel;
+	unsigned int flags;
+	struct item *items;
+	size_t count, next;
+	pthread_mutex_t lock;
+};
+
+struct worker {
+	struct batch *batch;
+	pthread_t thread;
+	struct object *object;
+	Dwarf *dwarf;
+	unsigned int units_read;
+	struct unit *btf;
+};
+
+const char *reason_name(enum reason reason)
+{
+	static const char *const names[REASON_COUNT] = {
+		[REASON_NONE] = "ok",
+		[REASON_NO_SYM] = "no_sym",
+		[REASON_NO_CODE] = "no_code",
+		[REASON_NO_INSN_OPS] = "no_insn_ops",
+		[REASON_NO_VAR] = "no_var",
+		[REASON_NO_TYPEINFO] = "no_typeinfo",
+		[REASON_BAD_OFFSET] = "bad_offset",
+		[REASON_INSN_TRACK] = "insn_track",
+	};
+
+	return names[reason];
+}
+
+static void explain(struct pool *pool, const struct function *fn, const struct place *place,
+		    struct attribution *result)
+{
+	char *text = explain_place(fn, place);
+
+	result->explanation = pool_string(pool, text);
+	free(text);
+}
+
+/* Both halves of a pair must be placed, but one may be padding. */
+static void type_access(const struct batch *batch, struct function *fn, u32 at,
+			struct attribution *result)
+{
+	const struct a64_access *access = &fn->insns[at].op.access;
+	unsigned int count = access->count == 2 ? 2 : 1;
+	u32 size = access->size * (access->count > 2 ? access->count : 1);
+	struct pool *pool = &batch->kernel->pool;
+	struct place places[2];
+	bool named = false;
+	unsigned int i;
+
+	for (i = 0; i < count; i++) {
+		locate_access(fn, at, i, &places[i]);
+		if (places[i].state != PLACE_FOUND)
+			break;
+		named |= describe_place(pool, &places[i], size, describe_bits(fn, at),
+					&result->accesses[i]);
+		result->accesses[i].displacement = i * size;
+	}
+	if (i < count) {
+		places[0] = places[i];
+	} else if (!named || !result->accesses[count - 1].type || !result->accesses[0].type) {
+		places[0].state = PLACE_LOST;
+		places[0].reason = REASON_BAD_OFFSET;
+	}
+	result->reason = places[0].reason;
+	result->access_count = result->reason ? 0 : count;
+	if (batch->flags & ATTRIBUTE_EXPLAIN)
+		explain(pool, fn, &places[0], result);
+}
+
+static void attribute_insn(const struct batch *batch, struct function *fn, const struct item *item)
+{
+	u64 at = (item->address - fn->address) / A64_INSN_SIZE;
+	struct attribution *result = item->result;
+	const struct a64_access *access;
+
+	if (at >= fn->insn_count)
+		return;
+	access = &fn->insns[at].op.access;
+	result->insn = fn->insns[at].word;
+	result->class = fn->is_assembly ? CLASS_ASSEMBLY : CLASS_OTHER;
+	result->reason = REASON_NO_INSN_OPS;
+	if (fn->insns[at].op.kind != OP_ACCESS || item->address % A64_INSN_SIZE)
+		return;
+	result->loads = access->op & A64_LOAD;
+	result->stores = access->op & A64_STORE;
+	if ((access->base == A64_SP || access->base == A64_FP) && access->mode != A64_LITERAL &&
+	    access->mode != A64_VECTOR_BASE)
+		result->class = CLASS_STACK;
+	type_access(batch, fn, at, result);
+}
+
+static void release(struct worker *worker)
+{
+	dwarf_end(worker->dwarf);
+	unit_close(worker->btf);
+	worker->dwarf = NULL;
+	worker->btf = NULL;
+	worker->units_read = 0;
+}
+
+static struct unit *open_unit(struct worker *worker, const struct item *item)
+{
+	struct image *image = &item->object->image;
+	struct unit *unit;
+
+	if (worker->object != item->object || worker->units_read++ == UNITS_PER_HANDLE) {
+		release(worker);
+		worker->object = item->object;
+		worker->dwarf = image->dwarf ? dwarf_index_new_handle(image) : NULL;
+		worker->btf =
+			btf_unit_open(image->btf ? image : &worker->batch->kernel->vmlinux.image);
+	}
+	if (!worker->dwarf || !item->unit)
+		return worker->btf;
+	unit = dwarf_unit_open(image, worker->dwarf, item->unit);
+	unit->fallback = worker->btf;
+	return unit;
+}
+
+static void attribute_unit(struct worker *worker, const struct item *item, const struct item *end)
+{
+	struct unit *unit = open_unit(worker, item);
+
+	while (item < end) {
+		const struct symbol *symbol = item->symbol;
+		struct function fn;
+
+		function_analyse(&fn, &item->object->image, unit, symbol);
+		for (; item < end && item->symbol == symbol; item++)
+			attribute_insn(worker->batch, &fn, item);
+		function_free(&fn);
+	}
+	if (unit != worker->btf)
+		unit_close(unit);
+}
+
+static bool same_share(const struct item *a, const struct item *b)
+{
+	return a->object == b->object && a->unit == b->unit &&
+	       (a->unit ||
+		a->symbol->address >> STRETCH_SHIFT == b->symbol->address >> STRETCH_SHIFT);
+}
+
+static void *work(void *argument)
+{
+	struct worker *worker = argument;
+	struct batch *batch = worker->batch;
+
+	for (;;) {
+		const struct item *first, *end;
+
+		pthread_mutex_lock(&batch->lock);
+		first = &batch->items[batch->next];
+		while (batch->next < batch->count && same_share(first, &batch->items[batch->next]))
+			batch->next++;
+		end = &batch->items[batch->next];
+		pthread_mutex_unlock(&batch->lock);
+		if (first == end)
+			break;
+		attribute_unit(worker, first, end);
+	}
+	release(worker);
+	return NULL;
+}
+
+static int by_unit(const void *left, const void *right)
+{
+	const struct item *a = left, *b = right;
+
+	if (a->object != b->object)
+		return a->object < b->object ? -1 : 1;
+	if (a->unit != b->unit)
+		return a->unit < b->unit ? -1 : 1;
+	return (a->address > b->address) - (a->address < b->address);
+}
+
+static void enlist(struct batch *batch, struct attribution *result)
+{
+	struct item item = { .result = result };
+
+	*result = (struct attribution){ .pc = result->pc, .reason = REASON_NO_SYM };
+	item.object = kernel_object_at(batch->kernel, result->pc, &item.address);
+	item.symbol = item.object ? symbol_at(&item.object->image, item.address) : NULL;
+	if (!item.symbol || !item.symbol->is_code)
+		return;
+	result->function = item.symbol->name;
+	result->module = item.object->image.spec->name;
+	result->function_offset = item.address - item.symbol->address;
+	result->reason = REASON_NO_CODE;
+	if (item.object->image.dwarf)
+		item.unit = dwarf_index_unit_at(&item.object->image, item.symbol->address);
+	batch->items[batch->count++] = item;
+}
+
+static unsigned int core_count(void)
+{
+	cpu_set_t cpus;
+
+	return sched_getaffinity(0, sizeof(cpus), &cpus) ? 1 : CPU_COUNT(&cpus);
+}
+
+void kernel_attribute(struct kernel *kernel, struct attribution *results, size_t count,
+		      unsigned int flags)
+{
+	struct batch batch = { .kernel = kernel, .flags = flags };
+	size_t threads = kernel->spec->threads ?: core_count(), started, shares = 1;
+	struct worker *workers = xcalloc(threads, sizeof(*workers));
+
+	batch.items = xcalloc(count + 1, sizeof(*batch.items));
+	pthread_mutex_init(&batch.lock, NULL);
+	for (size_t i = 0; i < count; i++)
+		enlist(&batch, &results[i]);
+	qsort(batch.items, batch.count, sizeof(*batch.items), by_unit);
+	for (size_t i = 1; i < batch.count; i++)
+		shares += !same_share(&batch.items[i - 1], &batch.items[i]);
+
+	for (size_t i = 0; i < threads; i++)
+		workers[i].batch = &batch;
+	/* This thread is the first worker, and does it all if no other can be started. */
+	for (started = 1; started < threads && started < shares; started++)
+		if (pthread_create(&workers[started].thread, NULL, work, &workers[started]))
+			break;
+	work(&workers[0]);
+	while (--started)
+		pthread_join(workers[started].thread, NULL);
+	free(workers);
+	free(batch.items);
+}
+
+struct attribution *kernel_list_accesses(struct kernel *kernel,
+					 const struct kernel_symbol *functions,
+					 size_t function_count, size_t *count)
+{
+	size_t capacity = 0;
+	struct attribution *list = xgrow(NULL, &capacity, 1, sizeof(*list));
+
+	*count = 0;
+	for (size_t i = 0; i < function_count; i++) {
+		u64 address, size = functions[i].size;
+		const struct object *object =
+			kernel_object_at(kernel, functions[i].address, &address);
+		const u8 *bytes = object ? image_bytes(&object->image, address, &size) : NULL;
+
+		for (u64 at = 0; bytes && at + A64_INSN_SIZE <= size; at += A64_INSN_SIZE) {
+			struct a64_access access;
+			u32 word;
+
+			memcpy(&word, bytes + at, sizeof(word));
+			if (!pmuk_a64_decode(function_word(&object->image, address + at, word),
+					     &access) ||
+			    access.op == A64_PREFETCH)
+				continue;
+			list = xgrow(list, &capacity, *count + 1, sizeof(*list));
+			list[(*count)++].pc = functions[i].address + at;
+		}
+	}
+	return list;
+}
