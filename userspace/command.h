@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMUK_COMMAND_H
+#define PMUK_COMMAND_H
+
+enum status {
+	STATUS_DONE = 0,
+	STATUS_FAILED = 1,
+	STATUS_USAGE = 2,
+	STATUS_DIFFERS = 3, /* only with --check */
+};
+
+struct command {
+	const char *name;
+	const char *summary;
+	/* argv[0] is the command's name. */
+	enum status (*main)(int argc, char **argv);
+};
+
+extern const struct command cmd_annotate;
+extern const struct command cmd_decode;
+extern const struct command cmd_diff;
+extern const struct command cmd_doctor;
+extern const struct command cmd_list;
+extern const struct command cmd_record;
+extern const struct command cmd_report;
+extern const struct command cmd_run;
+extern const struct command cmd_sweep;
+extern const struct command cmd_validate;
+
+#endif

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+
+#include "diff/fleet.h"
+#include "output/json.h"
+#include "output/table.h"
+#include "util/text.h"
+
+static void add_value(struct table *table, double value)
+{
+	table_cell(table, "%s", isnan(value) ? "none" : text_number(value).text);
+}
+
+static void print_text(const struct fleet *fleet, struct json_object *hosts)
+{
+	struct table *table = table_with_columns("host,>CPU,figure,>value,>others");
+
+	terminal_print(stdout, STYLE_BOLD, "validate, each core against the median of its type");
+	putchar('\n');
+	for (size_t i = 0; i < fleet->count; i++) {
+		const struct reading *reading = &fleet->readings[i];
+
+		if (!reading->stands_out)
+			continue;
+		table_cell(table, "%s", fleet->hosts.items[reading->host]);
+		table_cell(table, "%u", reading->cpu);
+		table_cell(table, "%s", fleet->figures.items[reading->name]);
+		add_value(table, reading->figure.value);
+		table_style(table, STYLE_BAD);
+		add_value(table, reading->usual);
+	}
+	table_show(table, stdout);
+	printf("\n%zu of %zu figures differ by more than both their spread and %g%%.\n",
+	       fleet->differences, fleet->compared, fleet->tolerance);
+	printf("%zu of %zu hosts stand out.\n", json_array_count(hosts), fleet->hosts.count);
+}
+
+static void add_figure(struct json_object *rows, const struct fleet *fleet,
+		       const struct reading *reading)
+{
+	struct json_object *row = json_add_object(rows, NULL);
+	double value = reading->figure.value;
+
+	json_add_string(row, "name", fleet->figures.items[reading->name]);
+	json_add_string(row, "result", fleet->hosts.items[reading->host]);
+	json_add_uint(row, "cpu", reading->cpu);
+	json_add_string(row, "type", fleet->types.items[reading->name]);
+	json_add_string(row, "status", isnan(value) ? "absent" : "measured");
+	json_add_double(row, "value", value);
+	json_add_double(row, "others", reading->usual);
+	json_add_double(row, "change_percent",
+			100 * (value - reading->usual) / fabs(reading->usual));
+	json_add_bool(row, "differs", true);
+}
+
+/* The readings are in the order of host and CPU. */
+static void add_differences(struct json_object *document, const struct fleet *fleet)
+{
+	struct json_object *hosts = json_add_array(document, "stand_out"), *cpus = NULL;
+	struct json_object *rows = json_add_array(document, "figures");
+	const struct reading *last = NULL;
+
+	for (size_t i = 0; i < fleet->count; i++) {
+		const struct reading *reading = &fleet->readings[i];
+		bool new_host = !last || last->host != reading->host;
+
+		if (!reading->stands_out)
+			continue;
+		if (new_host) {
+			struct json_object *host = json_add_object(hosts, NULL);
+
+			json_add_string(host, "result", fleet->hosts.items[reading->host]);
+			cpus = json_add_array(host, "cpus");
+		}
+		if (new_host || last->cpu != reading->cpu)
+			json_add_uint(cpus, NULL, reading->cpu);
+		add_figure(rows, fleet, reading);
+		last = reading;
+	}
+}
+
+void fleet_print(const struct fleet *fleet, enum output_format format)
+{
+	struct json_object *document = json_document("diff");
+	struct table *table;
+
+	json_add(document, "warnings", json_object_get(fleet->warnings));
+	json_add_string(document, "base", "median");
+	json_add_double(document, "tolerance", fleet->tolerance);
+	json_add_uint(document, "compared", fleet->compared);
+	json_add_uint(document, "differences", fleet->differences);
+	add_differences(document, fleet);
+	if (format == OUTPUT_JSON) {
+		json_finish(json_object_get(document), stdout);
+	} else if (format == OUTPUT_CSV) {
+		table = json_to_table(
+			json_member(document, "figures", json_type_array),
+			"name,result,status,value,change_percent,differs,cpu,type,others");
+		table_print_csv(table, stdout);
+		table_free(table);
+	} else {
+		print_text(fleet, json_member(document, "stand_out", json_type_array));
+	}
+	json_object_put(document);
+}

@@ -1,0 +1,283 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "diff/saved.h"
+
+#include <math.h>
+
+#include "output/json.h"
+#include "util/alloc.h"
+#include "util/cpus.h"
+#include "util/diag.h"
+#include "util/names.h"
+
+/* A request has at most 128 events, and a specification a few dozen metrics. */
+#define MAX_FIGURES 1024
+
+#define NOT_A_RESULT "not a result of 'pmuk run --json', 'pmuk sweep --json' or 'pmuk validate'"
+
+const struct saved_figure *saved_find(const struct saved *saved, const char *name)
+{
+	for (size_t i = 0; i < saved->count; i++)
+		if (!strcmp(saved->figures[i].name, name))
+			return &saved->figures[i];
+	return NULL;
+}
+
+static bool add_figure(struct saved *saved, struct saved_figure figure)
+{
+	const char *fault = NULL;
+
+	if (!figure.name)
+		fault = "an event or metric has no \"name\"";
+	else if (saved_find(saved, figure.name))
+		fault = "it appears twice";
+	else if (saved->count == MAX_FIGURES)
+		fault = "too large: too many figures";
+	else if (!figure.status && (isnan(figure.figure.value) || !(figure.figure.spread >= 0)))
+		fault = "its value or its spread is missing, or is not a number";
+	if (fault) {
+		diag_error("%s: %s%s%s", saved->label, figure.name ?: "", figure.name ? ": " : "",
+			   fault);
+		return false;
+	}
+	saved->figures = xreallocarray(saved->figures, saved->count + 1, sizeof(figure));
+	saved->figures[saved->count++] = figure;
+	return true;
+}
+
+static bool is_null(struct json_object *object, const char *key)
+{
+	struct json_object *member;
+
+	return json_object_object_get_ex(object, key, &member) && !member;
+}
+
+static struct saved_figure read_event(struct json_object *event)
+{
+	struct saved_figure saved = { .name = json_member_text(event, "name") };
+	const char *status = json_member_text(event, "status");
+
+	if (status && strcmp(status, "counted") != 0) {
+		saved.figure.value = NAN;
+		saved.status = status;
+	} else {
+		saved.figure.value = json_member_number(event, "count");
+		saved.figure.spread =
+			json_member_number(event, "max") - json_member_number(event, "min");
+	}
+	return saved;
+}
+
+static struct saved_figure read_metric(struct json_object *metric)
+{
+	return (struct saved_figure){
+		.name = json_member_text(metric, "name"),
+		.figure.value = json_member_number(metric, "value"),
+		.status = is_null(metric, "value") ? "unavailable" : NULL,
+		.formula = json_member_text(metric, "formula"),
+	};
+}
+
+/* Takes the entries of the array @key that belong to @cpu, or all if that is NAN. */
+static bool add_entries(struct saved *saved, const char *key, double cpu,
+			struct saved_figure (*read)(struct json_object *entry))
+{
+	struct json_object *array = json_member(saved->document, key, json_type_array);
+
+	for (size_t i = 0; i < json_array_count(array); i++) {
+		struct json_object *entry = json_object_array_get_idx(array, i);
+
+		if (!islessgreater(json_member_number(entry, "cpu"), cpu) &&
+		    !add_figure(saved, read(entry)))
+			return false;
+	}
+	return true;
+}
+
+static int by_name(const void *a, const void *b)
+{
+	return strcmp(((const struct saved_figure *)a)->name,
+		      ((const struct saved_figure *)b)->name);
+}
+
+static bool add_found(struct saved *saved, struct json_object *found)
+{
+	struct json_object *spreads = json_member(saved->document, "spread", json_type_object);
+
+	json_object_object_foreach(found, name, value) {
+		const struct saved_figure figure = {
+			.name = name,
+			.figure.value = json_member_number(found, name),
+			.figure.spread = fmax(json_member_number(spreads, name), 0),
+			.status = value ? NULL : "not found",
+		};
+
+		if (!add_figure(saved, figure))
+			return false;
+	}
+	if (saved->count)
+		qsort(saved->figures, saved->count, sizeof(*saved->figures), by_name);
+	return true;
+}
+
+/* @lines holds "params" and "system". Takes over @label. */
+static struct saved *add_result(struct saved_list *list, struct json_object *document,
+				struct json_object *lines, char *label)
+{
+	bool sweep = json_member(document, "found", json_type_object);
+	struct saved *saved;
+
+	list->items = xreallocarray(list->items, list->count + 1, sizeof(*saved));
+	saved = &list->items[list->count++];
+	*saved = (struct saved){
+		.document = json_object_get(document),
+		.command = sweep ? "sweep" : "run",
+		.subject = json_member_text(document, sweep ? "sweep" : "workload") ?: "?",
+		.params = json_member(lines, "params", json_type_object),
+		.system = json_member(lines, "system", json_type_object),
+	};
+	saved->label = label;
+	return saved;
+}
+
+static bool add_run(struct saved *saved, double cpu)
+{
+	return add_entries(saved, "events", cpu, read_event) &&
+	       add_entries(saved, "metrics", cpu, read_metric);
+}
+
+static bool add_cores(struct saved_list *list, const char *path, struct json_object *document,
+		      struct json_object *cores)
+{
+	if (json_array_count(cores) > MAX_CPUS) {
+		diag_error("%s: too large: more than %d CPUs", path, MAX_CPUS);
+		return false;
+	}
+	for (size_t i = 0; i < json_array_count(cores); i++) {
+		struct json_object *core = json_object_array_get_idx(cores, i);
+		u64 cpu;
+
+		if (!json_member_u64(core, "cpu", &cpu)) {
+			diag_error("%s: an entry of \"cpus\" has no \"cpu\"", path);
+			return false;
+		}
+		if (!add_run(add_result(list, document, core, xasprintf("%s:cpu%llu", path, cpu)),
+			     (double)cpu))
+			return false;
+	}
+	return true;
+}
+
+struct json_object *saved_read(const char *path)
+{
+	struct json_object *document = json_load(path);
+	u64 format = 0;
+
+	json_member_u64(document, "format", &format);
+	if (format > JSON_FORMAT)
+		diag_error("%s: format %llu is newer than this pmuk, which reads %d", path, format,
+			   JSON_FORMAT);
+	else if (format && json_member(document, "system", json_type_object))
+		return document;
+	else if (document)
+		diag_error("%s: " NOT_A_RESULT, path);
+	json_object_put(document);
+	return NULL;
+}
+
+bool saved_add(struct saved_list *list, const char *path, struct json_object *document)
+{
+	struct json_object *found = json_member(document, "found", json_type_object);
+	struct json_object *cores = json_member(document, "cpus", json_type_array);
+
+	if (!found && !json_member(document, "events", json_type_array)) {
+		diag_error("%s: " NOT_A_RESULT, path);
+		return false;
+	}
+	if (found)
+		return add_found(add_result(list, document, document, xstrdup(path)), found);
+	if (json_array_count(cores))
+		return add_cores(list, path, document, cores);
+	return add_run(add_result(list, document, document, xstrdup(path)), NAN);
+}
+
+void saved_free(struct saved_list *list)
+{
+	for (struct saved *saved = list->items; saved < list->items + list->count; saved++) {
+		free(saved->label);
+		free(saved->figures);
+		json_object_put(saved->document);
+	}
+	free(list->items);
+}
+
+static void add_keys(struct names *keys, struct json_object *object)
+{
+	if (!object)
+		return;
+	json_object_object_foreach(object, key, value) {
+		/* The CPU and the events are what one compares; neither makes results unlike. */
+		if (value && strcmp(key, "cpu") != 0 && strcmp(key, "events") != 0 &&
+		    keys->count < MAX_FIGURES)
+			names_add_once(keys, key);
+	}
+}
+
+static int by_text(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static void add_change(struct names *changes, const char *key, const char *old, const char *new)
+{
+	char *change = xasprintf("%s is %s, not %s", key, new ?: "absent", old ?: "absent");
+
+	if (strcmp(old ?: "", new ?: "") != 0)
+		names_add(changes, change);
+	free(change);
+}
+
+static void add_changes(struct names *changes, struct json_object *base, struct json_object *other)
+{
+	struct names keys = {};
+
+	add_keys(&keys, base);
+	add_keys(&keys, other);
+	if (keys.count)
+		qsort(keys.items, keys.count, sizeof(*keys.items), by_text);
+	for (size_t i = 0; i < keys.count; i++) {
+		const char *key = keys.items[i];
+
+		add_change(changes, key, json_object_get_string(json_object_object_get(base, key)),
+			   json_object_get_string(json_object_object_get(other, key)));
+	}
+	names_free(&keys);
+}
+
+/* Empties @changes. */
+static void warn(const struct saved *base, const struct saved *other, const char *what,
+		 struct names *changes, struct json_object *warnings)
+{
+	char *list = names_join(changes, "; ");
+	char *text = xasprintf("%s %s than %s: %s", other->label, what, base->label, list);
+
+	if (changes->count) {
+		diag_warn("%s", text);
+		json_add_string(warnings, NULL, text);
+	}
+	free(text);
+	free(list);
+	names_free(changes);
+}
+
+void saved_warn_unlike(const struct saved *base, const struct saved *other,
+		       struct json_object *warnings)
+{
+	struct names changes = {};
+
+	add_change(&changes, strcmp(base->command, "run") != 0 ? "the sweep" : "the workload",
+		   base->subject, other->subject);
+	add_changes(&changes, base->params, other->params);
+	warn(base, other, "has other parameters", &changes, warnings);
+	add_changes(&changes, base->system, other->system);
+	warn(base, other, "is from another machine", &changes, warnings);
+}

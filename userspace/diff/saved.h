@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The saved JSON of run and sweep, as lists of named figures. */
+#ifndef PMUK_DIFF_SAVED_H
+#define PMUK_DIFF_SAVED_H
+
+#include "diff/figure.h"
+#include "util/json_input.h"
+
+struct saved_figure {
+	const char *name;
+	struct figure figure;
+	const char *status; /* stands in for a value that is absent */
+	const char *formula; /* of a metric, which has no spread but that of its events */
+};
+
+/* One run on one CPU, or one sweep. */
+struct saved {
+	char *label;
+	struct json_object *document; /* a reference that holds the strings */
+	const char *command;
+	const char *subject; /* the workload, or the kind of sweep */
+	struct json_object *params;
+	struct json_object *system;
+	struct saved_figure *figures;
+	size_t count;
+};
+
+struct saved_list {
+	struct saved *items;
+	size_t count;
+};
+
+/* The document in @path, if this release can read its format. Each failure names the file. */
+struct json_object *saved_read(const char *path);
+
+/* Adds the results of a run or a sweep. */
+bool saved_add(struct saved_list *list, const char *path, struct json_object *document);
+void saved_free(struct saved_list *list);
+
+const struct saved_figure *saved_find(const struct saved *saved, const char *name);
+
+/* Warns of each way in which @other was not taken like @base. Adds the texts to @warnings. */
+void saved_warn_unlike(const struct saved *base, const struct saved *other,
+		       struct json_object *warnings);
+
+#endif

@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The metrics that need no file. They have the names and units of Arm's specifications. */
+#include "metrics/spec.h"
+#include "util/alloc.h"
+
+#define IMPLEMENTER_ARM	      0x41
+#define IMPLEMENTER_MICROSOFT 0x6d
+#define PART_NEOVERSE_V1      0xd40
+#define PART_NEOVERSE_N2      0xd49
+#define PART_NEOVERSE_V2      0xd4f
+
+#define MPKI(event)	    #event " / INST_RETIRED * 1000", "MPKI"
+#define PER_TLB(formula)    formula, "per TLB access"
+#define PER_CACHE(formula)  formula, "per cache access"
+#define OPERATIONS(formula) formula " / INST_SPEC * 100", "percent of operations"
+
+static const struct metric tlb[] = {
+	{ "l1d_tlb_mpki", MPKI(L1D_TLB_REFILL) },
+	{ "l1d_tlb_miss_ratio", PER_TLB("L1D_TLB_REFILL / L1D_TLB") },
+	{ "l1i_tlb_mpki", MPKI(L1I_TLB_REFILL) },
+	{ "l1i_tlb_miss_ratio", PER_TLB("L1I_TLB_REFILL / L1I_TLB") },
+	{ "l2_tlb_mpki", MPKI(L2D_TLB_REFILL) },
+	{ "l2_tlb_miss_ratio", PER_TLB("L2D_TLB_REFILL / L2D_TLB") },
+	{ "dtlb_mpki", MPKI(DTLB_WALK) },
+	{ "dtlb_walk_ratio", PER_TLB("DTLB_WALK / L1D_TLB") },
+	{ "itlb_mpki", MPKI(ITLB_WALK) },
+	{ "itlb_walk_ratio", PER_TLB("ITLB_WALK / L1I_TLB") },
+};
+
+static const struct metric cache[] = {
+	{ "l1d_cache_mpki", MPKI(L1D_CACHE_REFILL) },
+	{ "l1d_cache_miss_ratio", PER_CACHE("L1D_CACHE_REFILL / L1D_CACHE") },
+	{ "l1i_cache_mpki", MPKI(L1I_CACHE_REFILL) },
+	{ "l1i_cache_miss_ratio", PER_CACHE("L1I_CACHE_REFILL / L1I_CACHE") },
+	{ "l2_cache_mpki", MPKI(L2D_CACHE_REFILL) },
+	{ "l2_cache_miss_ratio", PER_CACHE("L2D_CACHE_REFILL / L2D_CACHE") },
+	{ "ll_cache_read_mpki", MPKI(LL_CACHE_MISS_RD) },
+	{ "ll_cache_read_miss_ratio", PER_CACHE("LL_CACHE_MISS_RD / LL_CACHE_RD") },
+};
+
+static const struct metric branch[] = {
+	{ "branch_mpki", MPKI(BR_MIS_PRED_RETIRED) },
+	{ "branch_misprediction_ratio", "BR_MIS_PRED_RETIRED / BR_RETIRED", "per branch" },
+};
+
+static const struct metric mix[] = {
+	{ "integer_dp_percentage", OPERATIONS("DP_SPEC") },
+	{ "load_percentage", OPERATIONS("LD_SPEC") },
+	{ "store_percentage", OPERATIONS("ST_SPEC") },
+	{ "branch_percentage", OPERATIONS("(BR_IMMED_SPEC + BR_INDIRECT_SPEC)") },
+	{ "scalar_fp_percentage", OPERATIONS("VFP_SPEC") },
+	{ "simd_percentage", OPERATIONS("ASE_SPEC") },
+	{ "crypto_percentage", OPERATIONS("CRYPTO_SPEC") },
+	{ "barrier_percentage", OPERATIONS("(ISB_SPEC + DSB_SPEC + DMB_SPEC)") },
+};
+
+static const struct metric cycles[] = {
+	{ "ipc", "INST_RETIRED / CPU_CYCLES", "per cycle" },
+	{ "frontend_stalled_cycles", "STALL_FRONTEND / CPU_CYCLES * 100", "percent of cycles" },
+	{ "backend_stalled_cycles", "STALL_BACKEND / CPU_CYCLES * 100", "percent of cycles" },
+};
+
+/*
+ * Topdown level 1. A misprediction costs four cycles of slots, which each core takes from the
+ * front end and the back end in its own proportion, and gives to bad speculation.
+ */
+#define SLOTS(count, slots)    count " / (" #slots " * CPU_CYCLES)"
+#define FLUSHED(cycles)	       #cycles " * BR_MIS_PRED / CPU_CYCLES"
+#define ISSUED(all, slots)     "(1 - " SLOTS(all, slots) ")"
+#define TOPDOWN(name, formula) { name, "100 * (" formula ")", "percent of slots" }
+
+#define FRONTEND(count, slots, cycles) \
+	TOPDOWN("frontend_bound", SLOTS(count, slots) " - " FLUSHED(cycles))
+#define BACKEND(slots, cycles) \
+	TOPDOWN("backend_bound", SLOTS("STALL_SLOT_BACKEND", slots) " - " FLUSHED(cycles))
+#define RETIRING(all, slots) TOPDOWN("retiring", "OP_RETIRED / OP_SPEC * " ISSUED(all, slots))
+#define WASTED(all, slots)         \
+	TOPDOWN("bad_speculation", \
+		"(1 - OP_RETIRED / OP_SPEC) * " ISSUED(all, slots) " + " FLUSHED(4))
+
+/* Before r0p3, an N2 counts one stalled front-end slot too many in each cycle. */
+static const struct metric topdown_early_n2[] = {
+	FRONTEND("(STALL_SLOT_FRONTEND - CPU_CYCLES)", 5, 1),
+	BACKEND(5, 3),
+	RETIRING("(STALL_SLOT - CPU_CYCLES)", 5),
+	WASTED("(STALL_SLOT - CPU_CYCLES)", 5),
+};
+
+static const struct metric topdown_n2[] = {
+	FRONTEND("STALL_SLOT_FRONTEND", 5, 1),
+	BACKEND(5, 3),
+	RETIRING("STALL_SLOT", 5),
+	WASTED("STALL_SLOT", 5),
+};
+
+static const struct metric topdown_v1[] = {
+	FRONTEND("STALL_SLOT_FRONTEND", 8, 4),
+	BACKEND(8, 0),
+	RETIRING("STALL_SLOT", 8),
+	WASTED("STALL_SLOT", 8),
+};
+
+static const struct metric topdown_v2[] = {
+	FRONTEND("STALL_SLOT_FRONTEND", 8, 1),
+	BACKEND(8, 3),
+	RETIRING("STALL_SLOT", 8),
+	WASTED("STALL_SLOT", 8),
+};
+
+static const struct metric topdown_unknown[] = {
+	{ "frontend_bound", NULL, "percent of slots" },
+	{ "backend_bound", NULL, "percent of slots" },
+	{ "retiring", NULL, "percent of slots" },
+	{ "bad_speculation", NULL, "percent of slots" },
+};
+
+u64 midr_of_design(u64 midr)
+{
+	/* Azure's Cobalt 100 is an N2. */
+	if (MIDR_IMPLEMENTER(midr) == IMPLEMENTER_MICROSOFT && MIDR_PART(midr) == PART_NEOVERSE_N2)
+		return (midr & 0xffffff) | IMPLEMENTER_ARM << 24;
+	return midr;
+}
+
+static const struct metric *topdown_of(u64 midr)
+{
+	if (MIDR_IMPLEMENTER(midr) != IMPLEMENTER_ARM)
+		return topdown_unknown;
+	switch (MIDR_PART(midr)) {
+	case PART_NEOVERSE_N2:
+		return !MIDR_VARIANT(midr) && MIDR_REVISION(midr) < 3 ? topdown_early_n2 :
+									topdown_n2;
+	case PART_NEOVERSE_V1:
+		return topdown_v1;
+	case PART_NEOVERSE_V2:
+		return topdown_v2;
+	default:
+		return topdown_unknown;
+	}
+}
+
+static void add_group(struct spec *spec, const char *name, const struct metric *metrics,
+		      size_t count)
+{
+	struct spec_group group = { .name = name, .of_metrics = true };
+
+	spec->metrics = xreallocarray(spec->metrics, spec->metric_count + count, sizeof(*metrics));
+	for (size_t i = 0; i < count; i++) {
+		spec->metrics[spec->metric_count++] = metrics[i];
+		names_add(&group.members, metrics[i].name);
+	}
+	spec->groups = xreallocarray(spec->groups, spec->group_count + 1, sizeof(group));
+	spec->groups[spec->group_count++] = group;
+}
+
+struct spec *spec_builtin(u64 midr)
+{
+	struct spec *spec = xcalloc(1, sizeof(*spec));
+
+	spec->midr = midr;
+	add_group(spec, "tlb", tlb, ARRAY_SIZE(tlb));
+	add_group(spec, "cache", cache, ARRAY_SIZE(cache));
+	add_group(spec, "branch", branch, ARRAY_SIZE(branch));
+	add_group(spec, "mix", mix, ARRAY_SIZE(mix));
+	add_group(spec, "cycles", cycles, ARRAY_SIZE(cycles));
+	add_group(spec, "topdown", topdown_of(midr_of_design(midr)), ARRAY_SIZE(topdown_unknown));
+	return spec;
+}

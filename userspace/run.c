@@ -1,0 +1,264 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "doctor/findings.h"
+#include "output/terminal.h"
+#include "run/runs.h"
+#include "util/alloc.h"
+#include "util/cpus.h"
+#include "util/debugfs.h"
+#include "util/diag.h"
+#include "util/file.h"
+#include "util/options.h"
+#include "util/words.h"
+
+struct job {
+	struct names words;
+	struct names metrics; /* as given to --metrics */
+	struct spec *file;
+	struct listing *caps;
+	struct listing *workloads;
+	struct runs runs;
+	enum output_format format;
+	struct output_file prometheus;
+	bool check;
+};
+
+static bool select_metrics(const struct job *job, const struct spec *spec, struct names *wanted)
+{
+	for (size_t i = 0; i < job->metrics.count; i++) {
+		if (spec_select_metrics(spec, job->metrics.items[i], wanted))
+			continue;
+		diag_error(
+			"unknown metric or group of metrics '%s'; 'pmuk list metrics%s' names them",
+			job->metrics.items[i], job->file ? " --spec FILE" : "");
+		return false;
+	}
+	return true;
+}
+
+static const char *default_events(const struct job *job)
+{
+	for_each_line(workload, job->workloads, "workload")
+		if (!strcasecmp(line_text(workload, "name"), job->words.items[0]))
+			return line_text(workload, "events");
+	return "";
+}
+
+/* Puts the events into the module's terms, and adds those that the metrics need. */
+static void set_events(struct names *words, const struct job *job, const struct spec *spec,
+		       const struct names *metrics)
+{
+	const char *given = words_get(words, "events");
+	struct names asked = {}, events = {};
+	char *list;
+
+	if (!metrics->count && !(given && job->file))
+		return;
+	if (given)
+		names_split(&asked, given, ",");
+	else
+		names_split(&events, default_events(job), ",");
+	for (size_t i = 0; i < asked.count; i++)
+		spec_select_events(spec, asked.items[i], &events);
+	for (size_t i = 0; i < metrics->count; i++)
+		metric_select_events(spec, spec_metric_named(spec, metrics->items[i]), &events);
+	list = names_join(&events, ",");
+	words_set(words, "events", "%s", list);
+	free(list);
+	names_free(&events);
+	names_free(&asked);
+}
+
+static bool send_request(const struct job *job, struct run *run, const struct spec *spec,
+			 const struct names *metrics)
+{
+	struct names words = {};
+	char *request;
+
+	words_add(&words, (int)job->words.count, job->words.items);
+	words_set(&words, "cpu", "%u", run->cpu);
+	set_events(&words, job, spec, metrics);
+	request = names_join(&words, " ");
+	run->result = debugfs_run(request);
+	free(request);
+	names_free(&words);
+	if (run->result && result_errno(run->result)) {
+		progress_clear();
+		result_explain(run->result);
+	}
+	return run->result && !result_errno(run->result);
+}
+
+static void warn_about_core(const struct job *job, const struct line *core, u64 midr)
+{
+	for (size_t i = 0; i < job->runs.count; i++)
+		if (job->runs.items[i].core == core)
+			return;
+	progress_clear();
+	if (job->file)
+		spec_check_core(job->file, midr);
+	warn_about_pmu(job->caps, core);
+}
+
+static bool run_on(struct job *job, unsigned int cpu)
+{
+	struct run run = { .cpu = cpu, .core = cpus_line(job->caps, "core", NULL, cpu) };
+	struct names metrics = {};
+	const struct spec *spec;
+	u64 midr = 0;
+	bool done;
+
+	line_u64(run.core, "midr", &midr);
+	run.builtin = spec_builtin(midr);
+	spec = job->file ?: run.builtin;
+	done = select_metrics(job, spec, &metrics) && send_request(job, &run, spec, &metrics);
+	if (done) {
+		warn_about_core(job, run.core, midr);
+		run_interpret(&run, spec, &metrics);
+		job->runs.items = xreallocarray(job->runs.items, job->runs.count + 1, sizeof(run));
+		job->runs.items[job->runs.count++] = run;
+	} else {
+		run_free(&run);
+	}
+	names_free(&metrics);
+	return done;
+}
+
+/* Returns whether every CPU gave a result. Those that did are kept in either case. */
+static bool run_on_each(struct job *job, const struct cpus *cpus)
+{
+	const struct line *refused = NULL;
+	size_t total = 0, tried = 0;
+
+	for (unsigned int cpu = 0; cpu < MAX_CPUS; cpu++)
+		total += cpus->has[cpu];
+	for (unsigned int cpu = 0; cpu < MAX_CPUS; cpu++) {
+		const struct line *core =
+			cpus->has[cpu] ? cpus_line(job->caps, "core", NULL, cpu) : NULL;
+
+		/* What the first core of a type refuses, the others would refuse too. */
+		if (!core || core == refused)
+			continue;
+		if (total > 1)
+			progress_update("core by core", tried++, total);
+		if (!run_on(job, cpu) &&
+		    (!job->runs.count || job->runs.items[job->runs.count - 1].core != core))
+			refused = core;
+	}
+	progress_clear();
+	if (job->runs.count && job->runs.count < total)
+		diag_error("only %zu of %zu CPUs gave a result", job->runs.count, total);
+	return job->runs.count == total;
+}
+
+static bool measure(struct job *job)
+{
+	const char *where = words_get(&job->words, "cpu");
+	struct cpus cpus;
+
+	job->caps = debugfs_read("caps");
+	job->workloads = job->caps ? debugfs_read("workloads") : NULL;
+	if (!job->workloads || !cpus_select(&cpus, where, job->caps))
+		return false;
+	job->runs.by_core = where && (!strcasecmp(where, "all") || strpbrk(where, ",-"));
+	return run_on_each(job, &cpus);
+}
+
+static void print(const struct job *job)
+{
+	if (job->format == OUTPUT_JSON)
+		runs_print_json(&job->runs);
+	else if (job->format == OUTPUT_CSV)
+		runs_print_csv(&job->runs);
+	else
+		runs_print(&job->runs);
+}
+
+/* A failed run replaces the file too, so that older counts are not scraped as new. */
+static bool export(struct job *job, bool complete)
+{
+	char *request = names_join(&job->words, " ");
+
+	runs_write_prometheus(&job->runs, request, complete, job->prometheus.stream);
+	free(request);
+	return output_commit(&job->prometheus);
+}
+
+static enum status execute(struct job *job)
+{
+	bool complete = measure(job);
+
+	runs_mark_outliers(&job->runs);
+	if (job->runs.count && job->prometheus.stream != stdout)
+		print(job);
+	if ((job->prometheus.stream && !export(job, complete)) || !complete)
+		return STATUS_FAILED;
+	if (job->check &&
+	    (!strcmp(runs_verdict(&job->runs), "differs") || runs_count_outliers(&job->runs)))
+		return STATUS_DIFFERS;
+	return STATUS_DONE;
+}
+
+static void job_free(struct job *job)
+{
+	for (size_t i = 0; i < job->runs.count; i++)
+		run_free(&job->runs.items[i]);
+	free(job->runs.items);
+	listing_free(job->workloads);
+	listing_free(job->caps);
+	spec_free(job->file);
+	names_free(&job->metrics);
+	names_free(&job->words);
+}
+
+static enum status run_main(int argc, char **argv)
+{
+	const char *spec = NULL, *metrics = "", *tolerance = NULL, *prometheus = NULL;
+	bool json = false, csv = false;
+	struct job job = {};
+	const struct option_spec options[] = {
+		{ "spec", 0, "FILE", "take events, groups and metrics from Arm's specification",
+		  .value = &spec },
+		{ "metrics", 'm', "LIST", "show these metrics or groups, and count their events",
+		  .value = &metrics },
+		{ "tolerance", 0, "PERCENT", "how far a core may lie from the others (5)",
+		  .value = &tolerance },
+		{ "check", .help = "exit with 3 if a verdict differs or a core is an outlier",
+		  .flag = &job.check },
+		{ "prometheus", 0, "FILE", "also write the counts for node_exporter into FILE",
+		  .value = &prometheus },
+		{ "json", .help = "print JSON", .flag = &json },
+		{ "csv", .help = "print CSV", .flag = &csv },
+		{},
+	};
+	const struct usage usage = {
+		.synopsis = "WORKLOAD [KEY=VALUE]... [OPTION]...",
+		.description =
+			"Runs a workload in the kernel, and shows its counts, verdicts and metrics.\n"
+			"cpu=all, or a list such as cpu=0-3,8, runs core by core and marks the outliers.\n"
+			"'pmuk list' names the workloads, and 'pmuk list WORKLOAD' gives one's keys.",
+		.options = options,
+	};
+	int first = options_parse(&usage, argc, argv);
+	enum status status = STATUS_FAILED;
+
+	job.format = option_format(json, csv);
+	job.runs.tolerance = option_tolerance(tolerance);
+	words_add(&job.words, argc - first, argv + first);
+	names_split(&job.metrics, metrics, ", ");
+	job.file = spec ? spec_load(spec) : NULL;
+	if (!job.words.count || strchr(job.words.items[0], '='))
+		status = usage_error("name a workload first; 'pmuk list' shows them");
+	else if (prometheus && !strcmp(prometheus, "-") && job.format != OUTPUT_TEXT)
+		status = usage_error(
+			"--prometheus - leaves no room on standard output for JSON or CSV");
+	else if ((!spec || job.file) && (!prometheus || output_open(&job.prometheus, prometheus)))
+		status = execute(&job);
+	job_free(&job);
+	return status;
+}
+
+const struct command cmd_run = {
+	.name = "run",
+	.summary = "run a workload: counts, verdicts and Arm's metrics",
+	.main = run_main,
+};

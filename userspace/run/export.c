@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Runs as JSON and as CSV. */
+#include <math.h>
+
+#include "output/json.h"
+#include "output/table.h"
+#include "run/runs.h"
+
+/* Every line but the events, under its kind: those of a later module too. */
+static void add_lines(struct json_object *parent, const struct listing *result)
+{
+	for (size_t i = 0; i < result->count; i++) {
+		const struct line *line = &result->lines[i];
+
+		if (strcmp(line->kind, "event") != 0 && strcmp(line->kind, "result") != 0)
+			json_add_line(parent, line->kind, line);
+	}
+}
+
+static void add_events(struct json_object *array, const struct runs *runs, const struct run *run)
+{
+	for (size_t i = 0; i < run->event_count; i++) {
+		struct json_object *event = json_add_line(array, NULL, run->events[i].line);
+
+		json_add_string(event, "name", run->events[i].name);
+		if (!runs->by_core)
+			continue;
+		json_add_int(event, "cpu", run->cpu);
+		json_add_bool(event, "outlier", run->events[i].outlier);
+	}
+}
+
+static void add_metrics(struct json_object *array, const struct runs *runs, const struct run *run)
+{
+	for (size_t i = 0; i < run->metric_count; i++) {
+		const struct run_metric *metric = &run->metrics[i];
+		struct json_object *object = json_add_object(array, NULL);
+
+		json_add_string(object, "name", metric->metric->name);
+		json_add_double(object, "value", metric->outcome.value);
+		json_add_string(object, "units", metric->metric->units);
+		json_add_string(object, "formula", metric->metric->formula);
+		if (isnan(metric->outcome.value))
+			json_add_string(object, "reason", metric->outcome.reason);
+		if (runs->by_core)
+			json_add_int(object, "cpu", run->cpu);
+	}
+}
+
+static void add_cores(struct json_object *document, const struct runs *runs)
+{
+	struct json_object *array = json_add_array(document, "cpus");
+
+	json_add_double(document, "tolerance", runs->tolerance);
+	for (const struct run *run = runs->items; run < runs->items + runs->count; run++) {
+		struct json_object *core = json_add_object(array, NULL);
+
+		json_add_int(core, "cpu", run->cpu);
+		json_add_string(core, "verdict",
+				line_get(listing_find(run->result, "result"), "verdict"));
+		add_lines(core, run->result);
+	}
+}
+
+void runs_print_json(const struct runs *runs)
+{
+	const struct listing *first = runs->items[0].result;
+	struct json_object *document = json_document("run");
+	struct json_object *events, *metrics;
+
+	json_add_string(document, "workload", line_get(listing_find(first, "result"), "workload"));
+	json_add_string(document, "verdict", runs_verdict(runs));
+	add_lines(document, first);
+	events = json_add_array(document, "events");
+	metrics = json_add_array(document, "metrics");
+	for (size_t i = 0; i < runs->count; i++) {
+		add_events(events, runs, &runs->items[i]);
+		add_metrics(metrics, runs, &runs->items[i]);
+	}
+	if (runs->by_core)
+		add_cores(document, runs);
+	json_finish(document, stdout);
+}
+
+static void add_rows(struct table *table, const struct run *run)
+{
+	static const char *const keys[] = { "status",	"count",  "min",    "max",
+					    "baseline", "expect", "verdict" };
+
+	for (size_t i = 0; i < run->event_count; i++) {
+		table_cell(table, "%u", run->cpu);
+		table_cell(table, "event");
+		table_cell(table, "%s", run->events[i].name);
+		for (size_t k = 0; k < ARRAY_SIZE(keys); k++)
+			table_cell(table, "%s", line_text(run->events[i].line, keys[k]));
+		table_cell(table, "%s", run->events[i].outlier ? "outlier" : "");
+	}
+	for (size_t i = 0; i < run->metric_count; i++) {
+		const struct outcome *outcome = &run->metrics[i].outcome;
+
+		table_cell(table, "%u", run->cpu);
+		table_cell(table, "metric");
+		table_cell(table, "%s", run->metrics[i].metric->name);
+		table_cell(table, "%s", isnan(outcome->value) ? "unavailable" : "computed");
+		table_number(table, outcome->value);
+		for (size_t k = 2; k < ARRAY_SIZE(keys); k++)
+			table_cell(table, "%s", "");
+		table_cell(table, "%s", outcome->reason);
+	}
+}
+
+void runs_print_csv(const struct runs *runs)
+{
+	struct table *table = table_with_columns(
+		"cpu,kind,name,status,value,min,max,baseline,expect,verdict,note");
+
+	for (size_t i = 0; i < runs->count; i++)
+		add_rows(table, &runs->items[i]);
+	table_print_csv(table, stdout);
+	table_free(table);
+}

@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Runs, for a person to read. */
+#include <math.h>
+
+#include "output/origin.h"
+#include "output/table.h"
+#include "run/runs.h"
+#include "util/alloc.h"
+#include "util/text.h"
+#include "util/words.h"
+
+static enum style verdict_style(const char *verdict)
+{
+	if (!strcmp(verdict, "match"))
+		return STYLE_GOOD;
+	return strcmp(verdict, "differs") != 0 ? STYLE_DIM : STYLE_BAD;
+}
+
+static void print_heading(const struct run *run)
+{
+	char *params = words_of_line(listing_find(run->result, "params"));
+	char *machine = describe_machine(listing_find(run->result, "system"));
+	const char *workload = line_text(listing_find(run->result, "result"), "workload");
+
+	terminal_print(stdout, STYLE_BOLD, "%s ", workload);
+	terminal_paragraph(stdout, STYLE_PLAIN, text_width(workload) + 1, params);
+	terminal_paragraph(stdout, STYLE_DIM, 0, machine);
+	free(machine);
+	free(params);
+}
+
+static void print_events(const struct run *run)
+{
+	struct table *table = table_with_columns("event,>count,>spread,>expected,verdict");
+
+	for (size_t i = 0; i < run->event_count; i++) {
+		const struct line *line = run->events[i].line;
+		const char *verdict = line_text(line, "verdict");
+
+		table_cell(table, "%s", run->events[i].name);
+		if (!line_is(line, "status", "counted")) {
+			table_cell(table, "%s", line_text(line, "status"));
+			table_style(table, STYLE_DIM);
+			table_end_row(table);
+			continue;
+		}
+		table_cell(table, "%s", line_text(line, "count"));
+		if (run->events[i].figure.spread > 0)
+			table_cell(table, "%s..%s", line_text(line, "min"), line_text(line, "max"));
+		else
+			table_cell(table, "none");
+		table_style(table, STYLE_DIM);
+		table_cell(table, "%s", line_text(line, "expect"));
+		table_cell(table, "%s", strcmp(verdict, "none") != 0 ? verdict : "");
+		table_style(table, verdict_style(verdict));
+	}
+	table_show(table, stdout);
+}
+
+static void print_metrics(const struct run *run)
+{
+	struct table *table = table_with_columns("metric,>value,");
+
+	for (size_t i = 0; i < run->metric_count; i++) {
+		const struct outcome *outcome = &run->metrics[i].outcome;
+		bool known = !isnan(outcome->value);
+
+		table_cell(table, "%s", run->metrics[i].metric->name);
+		table_cell(table, "%s", known ? text_number(outcome->value).text : "unavailable");
+		table_style(table, known ? STYLE_PLAIN : STYLE_DIM);
+		table_cell(table, "%s", known ? run->metrics[i].metric->units : outcome->reason);
+		table_style(table, STYLE_DIM);
+	}
+	table_show(table, stdout);
+}
+
+static void print_detail(const char *kind, const char *text, enum style style)
+{
+	if (!text)
+		return;
+	terminal_print(stdout, STYLE_DIM, "%-8s", kind);
+	terminal_paragraph(stdout, style, 8, text);
+}
+
+/* The lines about memory, caches and flushes, and any that a later module adds. */
+static void print_details(const struct run *run)
+{
+	struct names shown = {};
+
+	names_split(&shown, "result params system event", " ");
+	putchar('\n');
+	for (size_t i = 0; i < run->result->count; i++) {
+		const struct line *line = &run->result->lines[i];
+		char *text;
+
+		if (!strcmp(line->kind, "tlbi")) {
+			print_detail("tlbi", describe_tlbi_erratum(line), STYLE_PLAIN);
+			print_detail("tlbi", describe_tlbi_scope(line), STYLE_PLAIN);
+		} else if (!names_has(&shown, line->kind)) {
+			text = words_of_line(line);
+			print_detail(line->kind, text,
+				     line_is(line, "verdict", "differs") ? STYLE_BAD : STYLE_PLAIN);
+			free(text);
+		}
+	}
+	names_free(&shown);
+}
+
+/* Across CPUs, the columns are the events, then the metrics, then the verdict. */
+static size_t column_count(const struct run *run)
+{
+	return run->event_count + run->metric_count + 1;
+}
+
+static const char *column_title(const struct run *run, size_t column)
+{
+	if (column < run->event_count)
+		return run->events[column].name;
+	column -= run->event_count;
+	return column < run->metric_count ? run->metrics[column].metric->name : "verdict";
+}
+
+static void add_cell(struct table *table, const struct run *run, size_t column)
+{
+	const char *verdict = line_text(listing_find(run->result, "result"), "verdict");
+
+	if (column < run->event_count) {
+		const struct run_event *event = &run->events[column];
+		bool differs = line_is(event->line, "verdict", "differs");
+
+		table_cell(table, "%s%s%s", event->outlier ? "*" : "", differs ? "!" : "",
+			   line_get(event->line, "count") ?: line_text(event->line, "status"));
+		table_style(table, event->outlier || differs ? STYLE_BAD : STYLE_PLAIN);
+	} else if (column - run->event_count < run->metric_count) {
+		double value = run->metrics[column - run->event_count].outcome.value;
+
+		table_cell(table, "%s", isnan(value) ? "unavailable" : text_number(value).text);
+	} else {
+		table_cell(table, "%s", verdict);
+		table_style(table, verdict_style(verdict));
+	}
+}
+
+/* Prints as many columns from @first as the terminal holds, and returns the next. */
+static size_t print_block(const struct runs *runs, const struct run *type, size_t first)
+{
+	struct table *table = table_with_columns(">cpu");
+	size_t end = first, width = strlen("cpu");
+
+	for (; end < column_count(type); end++) {
+		width += 2 + (size_t)fmax((double)text_width(column_title(type, end)),
+					  strlen("unsupported"));
+		if (end > first && width > terminal_columns(stdout))
+			break;
+		table_column(table, column_title(type, end), ALIGN_RIGHT);
+	}
+	for (const struct run *run = type; run < runs->items + runs->count; run++) {
+		if (!runs_alike(run, type))
+			continue;
+		table_cell(table, "%u", run->cpu);
+		for (size_t column = first; column < end; column++)
+			add_cell(table, run, column);
+	}
+	table_show(table, stdout);
+	return end;
+}
+
+static void print_reasons(const struct runs *runs, const struct run *type)
+{
+	struct table *table = table_with_columns("unavailable,because");
+
+	for (size_t i = 0; i < type->metric_count; i++) {
+		for (const struct run *run = type; run < runs->items + runs->count; run++) {
+			if (!runs_alike(run, type) || !isnan(run->metrics[i].outcome.value))
+				continue;
+			table_cell(table, "%s", run->metrics[i].metric->name);
+			table_cell(table, "%s", run->metrics[i].outcome.reason);
+			break;
+		}
+	}
+	table_show(table, stdout);
+}
+
+static void print_by_core(const struct runs *runs)
+{
+	for (const struct run *type = runs->items; type < runs->items + runs->count; type++) {
+		const struct run *first = runs->items;
+		char *name;
+
+		while (!runs_alike(first, type))
+			first++;
+		if (first != type)
+			continue;
+		name = describe_core(type->core);
+		putchar('\n');
+		terminal_print(stdout, STYLE_BOLD, "%s", name);
+		putchar('\n');
+		free(name);
+		for (size_t column = 0; column < column_count(type);)
+			column = print_block(runs, type, column);
+		print_reasons(runs, type);
+	}
+	printf("\n! differs from its expectation\n"
+	       "* an outlier: off most cores of its type by more than the spread and %g%% (%zu here)\n",
+	       runs->tolerance, runs_count_outliers(runs));
+}
+
+void runs_print(const struct runs *runs)
+{
+	const struct run *run = &runs->items[0];
+	const char *verdict = runs_verdict(runs);
+
+	print_heading(run);
+	if (runs->by_core) {
+		print_by_core(runs);
+		putchar('\n');
+	} else {
+		char *core = describe_core(run->core);
+
+		terminal_print(stdout, STYLE_DIM, "CPU %u: %s", run->cpu, core);
+		putchar('\n');
+		free(core);
+		print_events(run);
+		print_metrics(run);
+		print_details(run);
+	}
+	print_detail("verdict", verdict, verdict_style(verdict));
+}

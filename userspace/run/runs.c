@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "run/runs.h"
+
+#include <math.h>
+
+#include "util/alloc.h"
+
+static struct figure figure_of(const struct line *event)
+{
+	s64 count, least, most;
+
+	if (line_s64(event, "count", &count) && line_s64(event, "min", &least) &&
+	    line_s64(event, "max", &most))
+		return (struct figure){ (double)count, (double)most - (double)least };
+	return (struct figure){ NAN, 0 };
+}
+
+static void add_metric(struct run *run, const struct spec *spec, const struct metric *metric)
+{
+	run->metrics[run->metric_count++] =
+		(struct run_metric){ metric, metric_evaluate(spec, metric, run->result) };
+}
+
+void run_interpret(struct run *run, const struct spec *spec, const struct names *wanted)
+{
+	run->events = xcalloc(run->result->count, sizeof(*run->events));
+	for_each_line(line, run->result, "event") {
+		run->events[run->event_count++] = (struct run_event){
+			.name = spec_name_event(spec, line),
+			.line = line,
+			.figure = figure_of(line),
+		};
+	}
+
+	run->metrics = xcalloc(spec->metric_count, sizeof(*run->metrics));
+	for (size_t i = 0; i < wanted->count; i++)
+		add_metric(run, spec, spec_metric_named(spec, wanted->items[i]));
+	for (size_t i = 0; !wanted->count && i < spec->metric_count; i++)
+		if (metric_applies(spec, &spec->metrics[i], run->result))
+			add_metric(run, spec, &spec->metrics[i]);
+}
+
+void run_free(struct run *run)
+{
+	free(run->metrics);
+	free(run->events);
+	listing_free(run->result);
+	spec_free(run->builtin);
+}
+
+bool runs_alike(const struct run *a, const struct run *b)
+{
+	return a->core == b->core && a->event_count == b->event_count &&
+	       a->metric_count == b->metric_count;
+}
+
+/* A count is an outlier if it differs from those of most other cores of its type. */
+static bool is_outlier(const struct runs *runs, const struct run *run, size_t event)
+{
+	size_t peers = 0, differing = 0;
+
+	for (const struct run *peer = runs->items; peer < runs->items + runs->count; peer++) {
+		if (peer == run || !runs_alike(peer, run) ||
+		    isnan(peer->events[event].figure.value))
+			continue;
+		peers++;
+		differing += figures_differ(peer->events[event].figure, run->events[event].figure,
+					    runs->tolerance);
+	}
+	return 2 * differing > peers;
+}
+
+void runs_mark_outliers(struct runs *runs)
+{
+	for (struct run *run = runs->items; run < runs->items + runs->count; run++)
+		for (size_t i = 0; i < run->event_count; i++)
+			run->events[i].outlier = is_outlier(runs, run, i);
+}
+
+size_t runs_count_outliers(const struct runs *runs)
+{
+	size_t count = 0;
+
+	for (const struct run *run = runs->items; run < runs->items + runs->count; run++)
+		for (size_t i = 0; i < run->event_count; i++)
+			count += run->events[i].outlier;
+	return count;
+}
+
+const char *runs_verdict(const struct runs *runs)
+{
+	const char *verdict = "none";
+
+	for (size_t i = 0; i < runs->count; i++) {
+		const struct line *result = listing_find(runs->items[i].result, "result");
+
+		if (line_is(result, "verdict", "differs"))
+			return "differs";
+		if (line_is(result, "verdict", "match"))
+			verdict = "match";
+	}
+	return verdict;
+}

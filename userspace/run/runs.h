@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The results of one request on one or more CPUs. */
+#ifndef PMUK_RUN_RUNS_H
+#define PMUK_RUN_RUNS_H
+
+#include "diff/figure.h"
+#include "metrics/spec.h"
+
+struct run_event {
+	const char *name;
+	const struct line *line;
+	struct figure figure;
+	bool outlier;
+};
+
+struct run_metric {
+	const struct metric *metric;
+	struct outcome outcome;
+};
+
+struct run {
+	unsigned int cpu;
+	const struct line *core; /* in caps */
+	struct spec *builtin;
+	struct listing *result;
+	struct run_event *events;
+	size_t event_count;
+	struct run_metric *metrics;
+	size_t metric_count;
+};
+
+struct runs {
+	struct run *items;
+	size_t count;
+	bool by_core; /* cpu= was a list, even if of one CPU */
+	double tolerance;
+};
+
+/* Fills in @run's events, and its metrics: those in @wanted, or else those that apply. */
+void run_interpret(struct run *run, const struct spec *spec, const struct names *wanted);
+void run_free(struct run *run);
+
+/* Whether two runs are on the same type of core, and so have the same events and metrics. */
+bool runs_alike(const struct run *a, const struct run *b);
+void runs_mark_outliers(struct runs *runs);
+size_t runs_count_outliers(const struct runs *runs);
+const char *runs_verdict(const struct runs *runs);
+
+void runs_print(const struct runs *runs);
+void runs_print_json(const struct runs *runs);
+void runs_print_csv(const struct runs *runs);
+void runs_write_prometheus(const struct runs *runs, const char *request, bool complete, FILE *out);
+
+#endif

@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "sweep/sweep.h"
+
+#include "doctor/findings.h"
+#include "util/cpus.h"
+#include "util/debugfs.h"
+#include "util/diag.h"
+#include "util/file.h"
+
+#define MIN_PAGES 8
+#define MAX_PAGES 65536
+#define MIN_BYTES (8 << 10)
+#define MAX_BYTES (512 << 20)
+
+static const struct sweep_kind *const kinds[] = { &sweep_dtlb, &sweep_itlb, &sweep_cache,
+						  &sweep_tlbi };
+
+static const struct sweep_kind *kind_named(const char *name)
+{
+	for (size_t i = 0; name && i < ARRAY_SIZE(kinds); i++)
+		if (!strcasecmp(name, kinds[i]->name))
+			return kinds[i];
+	return NULL;
+}
+
+static enum status check_words(const struct sweep *sweep)
+{
+	enum status status = STATUS_DONE;
+	struct names own = {};
+
+	names_split(&own, sweep->kind->own_keys, " ");
+	for (size_t i = 0; i < own.count && !status; i++)
+		if (words_get(&sweep->words, own.items[i]))
+			status = usage_error("the sweep sets %s= itself; --max limits its sizes",
+					     own.items[i]);
+	for (size_t i = 0; i < sweep->words.count && !status; i++)
+		if (!strchr(sweep->words.items[i], '='))
+			status = usage_error("'%s' is not KEY=VALUE", sweep->words.items[i]);
+	names_free(&own);
+	return status;
+}
+
+static enum status parse_max(struct sweep *sweep, const char *text)
+{
+	bool bytes = sweep->kind == &sweep_cache;
+
+	if (text &&
+	    (!text_to_size(text, &sweep->max) || sweep->max < (bytes ? MIN_BYTES : MIN_PAGES) ||
+	     sweep->max > (bytes ? MAX_BYTES : MAX_PAGES)))
+		return usage_error("--max %s: must be %s", text,
+				   bytes ? "8k to 512m" : "8 to 65536 pages");
+	return STATUS_DONE;
+}
+
+static bool choose_cpu(struct sweep *sweep)
+{
+	const char *given = words_get(&sweep->words, "cpu");
+	unsigned int count = 0;
+	struct cpus cpus;
+
+	if (!cpus_select(&cpus, given, sweep->caps))
+		return false;
+	for (unsigned int cpu = 0; cpu < MAX_CPUS; cpu++) {
+		if (cpus.has[cpu]) {
+			sweep->cpu = cpu;
+			count++;
+		}
+	}
+	if (count != 1)
+		diag_error(
+			"a sweep runs on one CPU; sweep each, and compare them with 'pmuk diff'");
+	return count == 1;
+}
+
+static enum status execute(struct sweep *sweep, const char *svg_path, enum output_format format)
+{
+	struct listing *caps = debugfs_read("caps");
+	struct output_file svg = {};
+	bool done;
+
+	sweep->caps = caps;
+	/* A file that cannot be written is better known before the sweep than after it. */
+	done = caps && choose_cpu(sweep) && (!svg_path || output_open(&svg, svg_path)) &&
+	       sweep_run(sweep);
+	if (done) {
+		warn_about_pmu(caps, cpus_line(caps, "core", NULL, sweep->cpu));
+		if (svg.stream != stdout)
+			sweep_print(sweep, format);
+		if (svg.stream) {
+			sweep_write_svg(sweep, svg.stream);
+			done = output_commit(&svg);
+		}
+	}
+	output_discard(&svg);
+	listing_free(caps);
+	return done ? STATUS_DONE : STATUS_FAILED;
+}
+
+static enum status sweep_main(int argc, char **argv)
+{
+	const char *svg = NULL, *max = NULL;
+	bool json = false, csv = false;
+	const struct option_spec options[] = {
+		{ "svg", 0, "FILE", "also draw the curves into FILE", .value = &svg },
+		{ "max", 0, "SIZE", "go up to SIZE: pages, or bytes for cache", .value = &max },
+		{ "json", .help = "print JSON", .flag = &json },
+		{ "csv", .help = "print the points as CSV", .flag = &csv },
+		{},
+	};
+	const struct usage usage = {
+		.synopsis = "dtlb|itlb|cache|tlbi [KEY=VALUE]... [OPTION]...",
+		.description =
+			"Draws a curve, and reports what it shows.\n"
+			"  dtlb, itlb  the entries of each TLB, and the cycles of a miss and of a walk\n"
+			"  cache       the size, ways and latency of each cache\n"
+			"  tlbi        the cycles of TLB flushes, and where flushing all is cheaper\n"
+			"Keys such as cpu=, mapping=, repeats= and others= go into every request.",
+		.options = options,
+	};
+	int first = options_parse(&usage, argc, argv);
+	struct sweep sweep = { .kind = kind_named(argv[first]), .send = debugfs_run };
+	enum output_format format = option_format(json, csv);
+	enum status status;
+
+	if (!sweep.kind)
+		return usage_error("name a sweep: dtlb, itlb, cache or tlbi");
+	if (svg && !strcmp(svg, "-") && format != OUTPUT_TEXT)
+		return usage_error("--svg - leaves no room on standard output for JSON or CSV");
+	words_add(&sweep.words, argc - first - 1, argv + first + 1);
+	status = check_words(&sweep) ?: parse_max(&sweep, max) ?: execute(&sweep, svg, format);
+	sweep_free(&sweep);
+	return status;
+}
+
+const struct command cmd_sweep = {
+	.name = "sweep",
+	.summary = "find the sizes and costs of TLBs, caches and flushes",
+	.main = sweep_main,
+};

@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A sweep: many requests on one CPU, and what they show. */
+#ifndef PMUK_SWEEP_SWEEP_H
+#define PMUK_SWEEP_SWEEP_H
+
+#include "metrics/formula.h"
+#include "output/chart.h"
+#include "output/json.h"
+#include "util/options.h"
+#include "util/words.h"
+
+#define SWEEP_MAX_CHARTS 4
+#define SWEEP_MAX_FOUND	 20
+
+enum unit {
+	UNIT_ENTRIES,
+	UNIT_BYTES,
+	UNIT_WAYS,
+	UNIT_CYCLES,
+	UNIT_PAGES
+};
+
+struct found {
+	const char *key; /* in JSON */
+	const char *label;
+	enum unit unit;
+	struct outcome outcome; /* beside a value, its reason says how it was found */
+	double spread;
+};
+
+struct sweep;
+
+struct sweep_kind {
+	const char *name;
+	const char *title;
+	const char *columns; /* the members of a point */
+	const char *own_keys; /* those that it sets, and the user cannot */
+	void (*run)(struct sweep *sweep);
+};
+
+extern const struct sweep_kind sweep_dtlb;
+extern const struct sweep_kind sweep_itlb;
+extern const struct sweep_kind sweep_cache;
+extern const struct sweep_kind sweep_tlbi;
+
+struct sweep {
+	const struct sweep_kind *kind;
+	struct listing *(*send)(const char *request); /* as debugfs_run() */
+	const struct listing *caps;
+	unsigned int cpu;
+	struct names words; /* the user's, for every request */
+	u64 max; /* the user's largest size, or 0 */
+
+	const char *stage;
+	unsigned int requests;
+	unsigned int planned_requests;
+	bool long_windows;
+	bool failed; /* and a message has said why */
+	struct listing *refusal; /* of the last request, if it was refused */
+
+	struct json_object *document;
+	struct json_object *params;
+	struct json_object *points;
+	struct found found[SWEEP_MAX_FOUND];
+	size_t found_count;
+	struct chart charts[SWEEP_MAX_CHARTS];
+	size_t chart_count;
+	size_t terminal_charts; /* how many of them, from the first, the terminal shows */
+	struct table *table; /* for the terminal, or NULL */
+	struct names notes;
+};
+
+/* Runs @sweep->kind. Returns false after a message. */
+bool sweep_run(struct sweep *sweep);
+void sweep_free(struct sweep *sweep);
+
+/*
+ * Sends a request, with the user's words where it does not set their keys itself. NULL means that
+ * it was refused, or that the sweep has failed.
+ */
+__printf(2, 3) struct listing *sweep_request(struct sweep *sweep, const char *format, ...);
+
+/* Why the last request was refused. */
+const char *sweep_refusal(const struct sweep *sweep);
+bool sweep_refused_for(const struct sweep *sweep, const char *error);
+bool sweep_window_too_short(const struct sweep *sweep);
+
+/* Allows the longest window from here on. Returns false if it cannot get any longer. */
+bool sweep_lengthen_windows(struct sweep *sweep);
+
+/* Ends the sweep because of the last request, with its explanation. */
+void sweep_fail(struct sweep *sweep);
+
+/* The count of the event @name, and its spread if @spread is not NULL; NAN if not counted. */
+double result_count(const struct listing *result, const char *name, double *spread);
+
+__printf(2, 3) struct outcome outcome_of(double value, const char *how, ...);
+void sweep_found(struct sweep *sweep, struct found found);
+__printf(2, 3) void sweep_note(struct sweep *sweep, const char *format, ...);
+struct chart *sweep_chart(struct sweep *sweep, const char *title, const char *x_label);
+
+void sweep_print(const struct sweep *sweep, enum output_format format);
+void sweep_write_svg(const struct sweep *sweep, FILE *out);
+
+#endif

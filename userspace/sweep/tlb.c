@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The entries of each level of TLB, and what a miss and a walk cost. */
+#include <math.h>
+
+#include "sweep/curve.h"
+
+#define MAX_ENTRIES 16384
+#define MAX_PAGES   65536
+
+struct side {
+	const char *workload;
+	const char *refills;
+	const char *walks;
+	const char *keys[2]; /* of the first level's entries and reach */
+	const char *labels[2];
+	unsigned int own_entries; /* those of the first level that the loop itself takes */
+};
+
+static const struct side data_side = {
+	.workload = "dtlb_chase",
+	.refills = "L1D_TLB_REFILL",
+	.walks = "DTLB_WALK",
+	.keys = { "l1d_tlb_entries", "l1d_tlb_reach_bytes" },
+	.labels = { "L1 D-TLB", "L1 D-TLB reach" },
+};
+
+static const struct side code_side = {
+	.workload = "itlb_call",
+	.refills = "L1I_TLB_REFILL",
+	.walks = "ITLB_WALK",
+	.keys = { "l1i_tlb_entries", "l1i_tlb_reach_bytes" },
+	.labels = { "L1 I-TLB", "L1 I-TLB reach" },
+	.own_entries = 1,
+};
+
+/*
+ * A unit of the curve is one mapping. Every page of it is touched, since a core may well split a
+ * large mapping into smaller entries. Returns the bytes of a mapping, or 0.
+ */
+static u64 learn_mapping(struct curve *curve)
+{
+	struct listing *result =
+		sweep_request(curve->sweep, "%s pages=2 events=CPU_CYCLES", curve->request);
+	u64 bytes = 0, spacing = 0;
+
+	if (!result)
+		return 0;
+	line_u64(listing_find(result, "memory"), "mapping_bytes", &bytes);
+	line_u64(listing_find(result, "params"), "spacing", &spacing);
+	json_add_string(curve->sweep->params, "mapping",
+			line_get(listing_find(result, "memory"), "mapping"));
+	curve->unit = spacing && bytes > spacing ? bytes / spacing : 1;
+	curve->accesses = curve->unit;
+	listing_free(result);
+	return bytes;
+}
+
+/* The control must fit the first level at any size, for which it needs a large mapping. */
+static void choose_control(struct curve *curve, const char *workload)
+{
+	static const char format[] = "%s layout=packed mapping=%s";
+	struct listing *result;
+
+	snprintf(curve->control, sizeof(curve->control), format, workload, "contiguous");
+	result = sweep_request(curve->sweep, "%s pages=2 events=CPU_CYCLES", curve->control);
+	if (!result) {
+		sweep_note(curve->sweep,
+			   "The control has small pages, so costs come out low at large sizes: %s.",
+			   sweep_refusal(curve->sweep));
+		snprintf(curve->control, sizeof(curve->control), format, workload, "page");
+	}
+	listing_free(result);
+}
+
+static void report_level(const struct curve *curve, const struct level *level,
+			 const char *const *keys, const char *const *labels, unsigned int own,
+			 u64 mapping_bytes)
+{
+	struct found entries = { keys[0], labels[0], UNIT_ENTRIES, level->size,
+				 (double)level->knee.spread };
+	struct found reach = { keys[1], labels[1], UNIT_BYTES, level->size,
+			       entries.spread * (double)mapping_bytes };
+
+	if (!isnan(level->size.value)) {
+		entries.outcome = outcome_of(level->size.value + own, "%s%s", level->size.reason,
+					     own ? ", with the calling page" : "");
+		reach.outcome = outcome_of(entries.outcome.value * (double)mapping_bytes,
+					   "at %s an entry", text_size(mapping_bytes).text);
+	}
+	sweep_found(curve->sweep, entries);
+	sweep_found(curve->sweep, reach);
+}
+
+static void report_cost(const struct curve *curve, size_t index, const char *key, const char *label)
+{
+	const struct level *level = &curve->levels[index];
+	struct found found = { key, label, UNIT_CYCLES, level->miss_cost, level->miss_cost_spread };
+
+	if (!isnan(found.outcome.value))
+		found.outcome = outcome_of(level->miss_cost.value - curve->hit_cost.value,
+					   "more than an L1 hit, %s", level->miss_cost.reason);
+	sweep_found(curve->sweep, found);
+}
+
+static void draw(const struct curve *curve, const struct side *side)
+{
+	struct sweep *sweep = curve->sweep;
+	struct chart *cycles = sweep_chart(sweep, "Cycles per access, less the control's", "pages");
+	struct chart *misses = sweep_chart(sweep, "Misses per access", "pages");
+
+	curve_draw(curve, side->workload, cycles, misses);
+	for (size_t i = 0; i < curve->level_count; i++) {
+		double size = curve->levels[i].size.value,
+		       entries = size + (i ? 0 : side->own_entries);
+
+		for (struct chart *chart = cycles; chart <= misses && !isnan(size); chart++)
+			chart_mark(chart, size * (double)curve->unit, "L%zu: %.0f", i + 1, entries);
+	}
+	sweep->chart_count -= !misses->series_count;
+	sweep->terminal_charts = sweep->chart_count;
+}
+
+static void sweep_side(struct sweep *sweep, const struct side *side)
+{
+	static const char *const l2_keys[] = { "l2_tlb_entries", "l2_tlb_reach_bytes" };
+	static const char *const l2_labels[] = { "L2 TLB", "L2 TLB reach" };
+	static const char *const miss_keys[] = { "l1_misses", "l2_misses", NULL };
+	struct curve curve = {
+		.sweep = sweep,
+		.warm = "flush=none",
+		.cold = "flush=all",
+		.size_key = "pages",
+		.first = 2,
+		.levels = { { .events = { side->refills } },
+			    { .events = { side->walks, "L2D_TLB_REFILL" } } },
+		.level_count = 2,
+		.sought_levels = 2,
+	};
+	u64 mapping_bytes;
+
+	sweep->planned_requests = 110;
+	snprintf(curve.request, sizeof(curve.request), "%s", side->workload);
+	mapping_bytes = learn_mapping(&curve);
+	if (mapping_bytes)
+		choose_control(&curve, side->workload);
+	if (!mapping_bytes || !curve_prepare(&curve)) {
+		sweep_fail(sweep);
+		return;
+	}
+	curve.last = (sweep->max ?: curve.unit > 1 ? MAX_PAGES : MAX_ENTRIES) / curve.unit;
+	curve.least_iterations = curve.unit > 1 ? 2 : 8;
+	if (!curve.levels[0].event || !curve.levels[1].event)
+		sweep_note(sweep, "%s TLB events work here, so the sweep works from cycles.",
+			   curve.levels[0].event || curve.levels[1].event ? "Not all" : "No");
+	curve_survey(&curve);
+
+	report_level(&curve, &curve.levels[0], side->keys, side->labels, side->own_entries,
+		     mapping_bytes);
+	report_level(&curve, &curve.levels[1], l2_keys, l2_labels, 0, mapping_bytes);
+	report_cost(&curve, 0, "miss_cycles", "L1 miss, L2 hit");
+	report_cost(&curve, 1, "walk_cycles", "walk");
+	curve_export(&curve, NULL, miss_keys);
+	draw(&curve, side);
+}
+
+static void run_dtlb(struct sweep *sweep)
+{
+	sweep_side(sweep, &data_side);
+}
+
+static void run_itlb(struct sweep *sweep)
+{
+	sweep_side(sweep, &code_side);
+}
+
+#define COLUMNS	 "pages,cycles,control_cycles,excess_cycles,spread,l1_misses,l2_misses"
+#define OWN_KEYS "pages iterations warmups events layout flush flush_at"
+
+const struct sweep_kind sweep_dtlb = { "dtlb", "Data TLBs", COLUMNS, OWN_KEYS, run_dtlb };
+const struct sweep_kind sweep_itlb = { "itlb", "Instruction TLBs", COLUMNS, OWN_KEYS, run_itlb };

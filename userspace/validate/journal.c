@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The file is whole after every step, so that it tells which one a machine did not survive. */
+#include "output/terminal.h"
+#include "util/cpus.h"
+#include "util/debugfs.h"
+#include "util/diag.h"
+#include "validate/validation.h"
+
+static bool commit(struct validation *validation, struct output_file *file)
+{
+	json_finish(json_object_get(validation->document), file->stream);
+	return output_commit(file);
+}
+
+static bool save(struct validation *validation)
+{
+	struct output_file file;
+
+	return output_open(&file, validation->path) && commit(validation, &file);
+}
+
+void journal_open(struct validation *validation)
+{
+	struct output_file *file = &validation->stream;
+
+	validation->failed = !output_open(file, validation->path);
+	if (validation->failed || !file->temporary)
+		return;
+	if (!file_move_aside(file->target)) {
+		diag_error("cannot move the earlier %s aside: %s", file->target, strerror(errno));
+		validation->failed = true;
+	}
+	output_discard(file);
+}
+
+bool journal_begin(struct validation *validation, const char *format, ...)
+{
+	char step[256];
+	va_list args;
+
+	if (validation->failed)
+		return false;
+	va_start(args, format);
+	vsnprintf(step, sizeof(step), format, args);
+	va_end(args);
+	json_add_string(validation->document, "running", step);
+	if (!validation->stream.stream && !save(validation))
+		validation->failed = true;
+	return !validation->failed;
+}
+
+void journal_close(struct validation *validation)
+{
+	struct output_file *stream = &validation->stream;
+
+	progress_clear();
+	if (!validation->failed) {
+		json_add_bool(validation->document, "complete", true);
+		json_add_null(validation->document, "running");
+	}
+	if (stream->stream ? !commit(validation, stream) : !save(validation))
+		validation->failed = true;
+}
+
+struct json_object *journal_add(struct validation *validation, const char *key, unsigned int cpu)
+{
+	struct json_object *array = json_object_object_get(validation->document, key);
+	struct json_object *entry = json_add_object(array, NULL);
+
+	json_add_uint(entry, "cpu", cpu);
+	json_add_string(entry, "midr",
+			line_get(cpus_line(validation->caps, "core", NULL, cpu), "midr"));
+	return entry;
+}
+
+bool journal_refusal(struct validation *validation, struct json_object *entry,
+		     const struct listing *result)
+{
+	if (result && !result_errno(result))
+		return false;
+	validation->failed |= !result;
+	json_add_string(entry, "verdict", "none");
+	json_add_string(entry, "reason",
+			result ? line_text(listing_find(result, "result"), "message") :
+				 "the module did not answer");
+	return true;
+}

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The stages that sweep. One sweep that fails does not end the others. */
+#include "sweep/sweep.h"
+#include "util/debugfs.h"
+#include "validate/validation.h"
+
+static void add_sweep(struct validation *validation, unsigned int cpu,
+		      const struct sweep_kind *kind)
+{
+	struct sweep sweep = {
+		.kind = kind, .send = debugfs_run, .caps = validation->caps, .cpu = cpu
+	};
+	struct json_object *entry;
+	bool done;
+
+	if (!journal_begin(validation, "sweep %s cpu=%u", kind->name, cpu))
+		return;
+	done = sweep_run(&sweep);
+	entry = journal_add(validation, "sweeps", cpu);
+	json_add_string(entry, "sweep", kind->name);
+	if (done)
+		json_add(entry, "result", json_object_get(sweep.document));
+	else
+		json_add_string(entry, "reason",
+				sweep.refusal ? sweep_refusal(&sweep) : "the sweep failed");
+	sweep_free(&sweep);
+}
+
+void validate_sweeps(struct validation *validation, unsigned int cpu)
+{
+	add_sweep(validation, cpu, &sweep_dtlb);
+	add_sweep(validation, cpu, &sweep_itlb);
+	add_sweep(validation, cpu, &sweep_cache);
+}
+
+void validate_flushes(struct validation *validation, unsigned int cpu)
+{
+	add_sweep(validation, cpu, &sweep_tlbi);
+}

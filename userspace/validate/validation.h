@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A check of the whole machine. Its stages add to one document, which is saved as it grows. */
+#ifndef PMUK_VALIDATE_VALIDATION_H
+#define PMUK_VALIDATE_VALIDATION_H
+
+#include "output/json.h"
+#include "util/file.h"
+#include "util/options.h"
+
+struct validation {
+	struct listing *caps, *workloads, *events;
+	struct json_object *document;
+	const char *path;
+	struct output_file stream; /* stays open if @path is a pipe or the like */
+	bool failed; /* and a message has said why */
+};
+
+/* journal.c. Opening moves an earlier file aside. */
+void journal_open(struct validation *validation);
+void journal_close(struct validation *validation);
+
+/* Saves the document, with the step that is about to run. Returns false if it is not to run. */
+__printf(2, 3) bool journal_begin(struct validation *validation, const char *format, ...);
+
+/* Adds an entry for a step on @cpu to the document's array @key. */
+struct json_object *journal_add(struct validation *validation, const char *key, unsigned int cpu);
+
+/* Adds to @entry why @result is a refusal. Returns whether it is one, or is NULL. */
+bool journal_refusal(struct validation *validation, struct json_object *entry,
+		     const struct listing *result);
+
+/* The stages. Each takes one CPU. */
+void validate_counts(struct validation *validation, unsigned int cpu);
+void validate_core(struct validation *validation, unsigned int cpu);
+void validate_spe(struct validation *validation, unsigned int cpu);
+void validate_sweeps(struct validation *validation, unsigned int cpu);
+void validate_flushes(struct validation *validation, unsigned int cpu);
+
+/* verdicts.c: adds "events" and "verdict", from what the stages have found. */
+void validation_judge(struct validation *validation);
+
+void validation_print(const struct validation *validation, enum output_format format);
+
+#endif
