@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef MODEL_CONFIG_H
+#define MODEL_CONFIG_H
+
+#include "base.h"
+
+enum policy {
+	POLICY_LRU,
+	POLICY_RANDOM
+};
+
+enum cache_ids {
+	CACHE_IDS_TRUE,
+	CACHE_IDS_HIDDEN,
+	CACHE_IDS_WRONG
+};
+
+enum spe_owner {
+	SPE_OWNER_KERNEL,
+	SPE_OWNER_HIGHER
+};
+
+#define HASH_L1D BIT(0)
+#define HASH_L2	 BIT(1)
+
+/* The value of a key whose default comes from QEMU's CPU or from another key. */
+#define UNSET UINT32_MAX
+
+struct cache_config {
+	u32 kb;
+	u32 ways;
+};
+
+/* One CPU's keys. Documentation/model.md says what each means. */
+struct config {
+	u32 l1i_tlb, l1d_tlb, l2_tlb, l2_tlb_ways;
+	struct cache_config l1i, l1d, l2;
+	u32 cache_hash, cache_ids;
+	u32 policy, noise, seed, tolerate;
+	u32 midr, counters, tlb_events, cache_events, scale_event, scale, pmu_traps;
+	u32 spe, spe_owner, spe_align, spe_collisions, spe_loss;
+	u32 cost_l2_tlb, cost_walk, cost_l1d, cost_l2, cost_memory, cost_uncached;
+	u32 cost_tlbi_page, cost_tlbi_range, cost_tlbi_all, cost_broadcast;
+};
+
+void config_parse(struct config *config, unsigned int cpu, unsigned int nr_cpus, int argc,
+		  char *const *argv);
+
+#endif

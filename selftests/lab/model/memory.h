@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef MODEL_MEMORY_H
+#define MODEL_MEMORY_H
+
+#include "cache.h"
+
+struct memory {
+	struct cache l1i, l1d, l2;
+};
+
+/* Where an access found its line. */
+enum source {
+	FROM_L1,
+	FROM_L2,
+	FROM_PEER,
+	FROM_MEMORY,
+	FROM_UNCACHED
+};
+
+struct cpu;
+
+void memory_init(struct cpu *cpu);
+void memory_clear(struct memory *memory);
+enum source memory_access(struct cpu *cpu, u64 pa, enum side side, bool cached);
+void memory_stray(struct cpu *cpu, enum side side);
+bool memory_is_maintenance(u32 key);
+void memory_maintain(struct cpu *cpu, u32 key, u64 va);
+
+#endif
