@@ -1,0 +1,45 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck disable=SC2016
+# What a sample costs, and how often a tag is wrong. The target is at most 1,000 instructions.
+set -euo pipefail
+
+# The same work is sampled hardly ever, and then often, once the boot has settled. With a buffer that
+# drops the tagged samples, the difference in the kernel's instructions is the cost of draining,
+# decoding and tagging. With a large one it also takes in keeping and reading them.
+selftests/lab/run -- 'PATH=$PATH:/selftests/bin
+	work="for i in 1 2 3 4 5 6 7 8; do
+		ls -l /proc/self/ /dev; cat /proc/stat /proc/meminfo /proc/self/maps | wc
+		dd if=/dev/zero of=file bs=4k count=64 status=none; cp file copy; rm file copy
+	done >/dev/null"
+	sleep 5; sh -c "$work"
+	for keys in period=1g "period=1024 buffer=4k" period=1024; do
+		eval "$(perf stat -a -x " " -e instructions:k -o count \
+			sample_stream "system source=spe $keys" sh -c "$work")"
+		echo cost $((samples + lost)) $unknown $(grep instructions count)
+	done
+	modprobe pmuk_test_sample
+	run=/sys/module/pmuk_test_sample/parameters/run
+	for source in "spe 512" "timer 10000"; do
+		for pattern in steady bursts caches; do
+			taskset 1 sh -c "echo $pattern $source >$run"
+			echo $pattern $source $(tr = " " <$run)
+		done
+	done' | awk '
+	$1 == "cost" && !costs++ { without = $4; next }
+	$1 == "cost" && costs == 2 { cost = ($4 - without) / $2; next }
+	$1 == "cost" {
+		printf "A busy kernel on the CPU model, %d samples:\n", $2
+		printf "  %4.0f instructions to drain, decode and tag one (target: at most 1000)\n", cost
+		printf "  %4.0f with keeping and reading it\n", ($4 - without) / $2
+		printf "  %.2f %% with a known region (target: at least 99)\n", 100 - 100 * $3 / $2
+		print "Tags under allocation churn:"
+		printf "  %-8s %-7s %14s %8s %8s %10s %8s\n", "pattern", "source", "allocations/ms",
+			"samples", "right", "no object", "wrong"
+		next
+	}
+	{
+		printf "  %-8s %-7s %14d %8d %6.1f %% %8.1f %% %6.1f %%\n", $1, $2, $14, $6,
+			100 * $8 / $6, 100 * $10 / $6, 100 * $12 / $6
+	}
+	END { exit !(cost > 0 && cost <= 1000) }'

@@ -1,0 +1,127 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=sh disable=SC2034
+# What every kselftest starts with:  . "${0%/*}/lib/pmuk.sh"
+# It starts the KTAP output, puts the test programs on the path, and skips all without the module.
+
+SELFTESTS=${0%/*}
+PATH=$SELFTESTS/bin:$SELFTESTS/../build:$PATH
+# shellcheck source=selftests/lib/ktap.sh
+. "$SELFTESTS/lib/ktap.sh"
+# shellcheck source=selftests/lib/modules.sh
+. "$SELFTESTS/lib/modules.sh"
+
+[ -w "$PMUK_DIR/run" ] || skip_all "needs root, debugfs and pmuk.ko"
+
+# ask REQUEST FIELD...: prints those fields of the result. See claims.c for both notations.
+ask() {
+	claims --print "$@"
+}
+
+# What the machine is. On one with several kinds of core, $cpu is of the kind described.
+IFS='	' read -r machine el page_size pmu counters counter_bits tlbi_range cpus <<END
+$(ask '<caps' caps.machine caps.el caps.page_size core.pmu core.counters core.counter_bits \
+	core.tlbi_range core.cpus)
+END
+cpu=${cpus%%[-,]*}
+read -r online </sys/devices/system/cpu/online
+
+# The lab passes the settings of its CPU model in PMUK_MODEL. Elsewhere the defaults stand for a
+# typical core.
+model_l1d_tlb=48 model_l1i_tlb=48 model_l2_tlb=1280 model_l2_tlb_ways=5
+model_l1d_kb=64 model_l1d_ways=4 model_l2_kb=1024 model_l2_ways=8
+model_policy=lru model_noise=0 model_tlb_events=on model_cache_hash=off model_cache_ids=true
+model_scale=1 model_pmu_traps=0
+model_settings=${PMUK_MODEL:+$PMUK_MODEL,}
+while [ -n "$model_settings" ]; do
+	export "model_${model_settings%%,*}"
+	model_settings=${model_settings#*,}
+done
+
+in_lab() {
+	[ "${machine#pmuk lab}" != "$machine" ]
+}
+
+on_model() {
+	[ "$machine" = "pmuk lab, CPU model" ]
+}
+
+# QEMU keeps one clock, and one count of instructions, for all its CPUs.
+instructions_are_exact() {
+	in_lab && [ "$online" = 0 ]
+}
+
+counts_are_exact() {
+	on_model && instructions_are_exact &&
+		[ "$model_policy $model_noise $model_tlb_events" = "lru 0 on" ] &&
+		[ "$model_cache_hash $model_cache_ids $model_scale $model_pmu_traps" = "off true 1 0" ]
+}
+
+need_pmu() {
+	[ "$pmu" != none ] || skip_all "this machine has no PMU"
+}
+
+# fact NAME REQUEST CLAIMS [REQUEST CLAIMS]...: a test of what holds on every machine.
+fact() {
+	test_name=$1
+	shift
+	claims "$@"
+	report "$test_name" $?
+}
+
+# finding_if CONDITION NAME REQUEST CLAIMS...: a fact where the command CONDITION succeeds.
+# Elsewhere the core decides, and one that differs gets a diagnostic and a skip.
+finding_if() {
+	test_name=$2
+	if "$1"; then test_mode=--exact; else test_mode=--lenient; fi
+	shift 2
+	claims $test_mode "$@"
+	report "$test_name" $? "not so on this core"
+}
+
+# finding NAME REQUEST CLAIMS...: a test of counts that are exact on the noiseless model.
+finding() {
+	finding_if counts_are_exact "$@"
+}
+
+# check_if CONDITION REASON NAME COMMAND...: check, or skip unless the command CONDITION succeeds.
+check_if() {
+	if "$1"; then
+		shift 2
+		check "$@"
+	else
+		skip "$3" "$2"
+	fi
+}
+
+# eventually COMMAND...: waits for COMMAND to succeed, for ten seconds or so.
+eventually() {
+	tries=0
+	until "$@"; do
+		tries=$((tries + 1))
+		[ $tries -lt 5000 ] || { echo "never came true: $*" && return 1; }
+		sleep 0.002
+	done
+}
+
+# is_writing PID: whether that process sleeps in write().
+is_writing() {
+	read -r syscall _ <"/proc/$1/syscall" && [ "$syscall" = 64 ]
+}
+
+# Added to a request, this draws it out to two seconds, nearly all of them asleep, since whole
+# broadcast flushes are limited to 1,000 a second.
+SLOWLY='flush=broadcast repeats=1001 events=INST_RETIRED'
+
+# start REQUEST: has the process $writer send it on descriptor 3, and waits for it to begin.
+start() {
+	exec 3<>"$PMUK_DIR/run"
+	echo "$1" >&3 2>/dev/null &
+	writer=$!
+	eventually is_writing $writer
+}
+
+# centiseconds: sets $now to the time since boot.
+centiseconds() {
+	read -r now _ </proc/uptime
+	now=$((${now%.*} * 100 + 1${now#*.} - 100))
+}

@@ -1,0 +1,78 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Tags and the API for modules, against a module that knows what it touches.
+
+# shellcheck source=selftests/lib/sample.sh
+. "${0%/*}/lib/sample.sh"
+
+RUN=/sys/module/pmuk_test_sample/parameters/run
+TARGETS=20
+
+stext=$(grep -m 1 ' _stext$' /proc/kallsyms)
+load_module pmuk_test_sample "stext=0x${stext%% *}" || skip_all "needs pmuk_test_sample.ko"
+trap 'rmmod pmuk_test_sample' EXIT
+
+# run TEST SOURCE PERIOD: sets outcome.
+run() {
+	taskset -c "$cpu" sh -c "echo $* >$RUN" && outcome=$(cat "$RUN")
+}
+
+# field KEY: its value in the outcome.
+field() {
+	field_value=${outcome##* "$1"=}
+	echo "${field_value%% *}"
+}
+
+tags_are_right() {
+	run tags "$@" || return
+	equal "$(echo "$outcome" | grep -cE 'right=[1-9][0-9]+ wrong=0$')" "$TARGETS" "right targets" &&
+		equal "$(field strays)" 0 strays && return
+	echo "$outcome"
+	return 1
+}
+
+# churn PATTERN MOST_WRONG_PER_MILLE SOURCE PERIOD
+churn() {
+	run "$1" "$3" "$4" && echo "$outcome" && between "$(field samples)" 3000 "$MANY" samples &&
+		between $(($(field samples) - $(field right))) 0 $(($(field samples) * $2 / 1000))
+}
+
+survives_idle() {
+	run idle spe 1024 && equal "$(field left_on) $(field damaged)" "0 0" &&
+		between "$(field percent)" 90 110 "per cent of the loads"
+}
+
+# PMSFCR: the three filters, and loads.
+restores_registers() {
+	run registers spe 1024 && equal "$outcome" \
+		"registers restored=1 pmsirr=0x1101 pmsfcr=0x20007 pmsevfr=0x2 pmslatfr=0x2 guests=0"
+}
+
+api_refuses() {
+	run api interrupt 1000000 && equal "$outcome" "api second=16 afterwards=0 no_config=22 \
+no_function=22 bad_source=22 bad_ops=22 no_cpus=22 below=0 above=0 into=17 out_of=17 around=17 \
+again=0 long_name=36 no_name=22 empty=22 wraps=22 large_type=22 null=22"
+}
+
+# The example loads two fields and stores to the first.
+example_works() {
+	load_module pmuk_example_sampler && rmmod pmuk_example_sampler || return
+	outcome=$(dmesg | grep pmuk_example_sampler: | tail -n 1)
+	equal "$(field limit)" 0 limit && between "$(field balance)" 1 "$MANY" balance || return
+	! on_model || between $(($(field balance) * 10 / $(field rate))) 14 28 "ten times the ratio"
+}
+
+check "every layout that tags need was learnt" claims '<caps' \
+	"slab.status=on percpu_dynamic.status=on stack.status=on"
+for_sources "each sample of $TARGETS known objects has their region, object and offset" tags_are_right
+check "timer: so it has when a timer interrupts" tags_are_right timer 10000
+check_if has_spe "no SPE" "spe: under steady churn, 99 % of tags are right" churn steady 10 spe 512
+check_if has_spe "no SPE" "spe: tagging survives the end of the caches that it names" \
+	churn caches 1000 spe 512
+check "interrupt: every tag is right, even of a cache that has just replaced another" \
+	churn caches 0 timer 10000
+check_if has_spe "no SPE" "spe: no sample is lost in idle states that lose the registers" survives_idle
+check_if has_spe "no SPE" "spe: the registers are set as asked, and put back" restores_registers
+check "the API refuses what it documents" api_refuses
+check "the example finds the fields that its loop uses" example_works
+finish

@@ -1,0 +1,49 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Each linter finds a fault that is planted for it. One that quietly checks nothing would pass
+# any code.
+
+# shellcheck source=selftests/lab/lib/check.sh
+. selftests/lab/lib/check.sh
+
+tree=$tmp/tree
+mkdir -p "$tree"/{module,selftests,userspace}
+cp .clang-{format,tidy} .checkpatch.conf .shellcheckrc "$tree"
+cp -r selftests/{lab,lib,lint} "$tree/selftests"
+printf '# SPDX-License-Identifier: GPL-2.0\nobj-m := module/bad.o\n' >"$tree/Kbuild"
+
+# finds FILE TEXT FAILURES PART: with TEXT as FILE, that many linters fail, and PART is said.
+finds() {
+	printf '%b\n' "$2" >"$tree/$1"
+	capture "$tree/selftests/lint/run" "$tree/$1"
+	equal "$(grep -c '^not ok' <<<"$out")" "$3" "$out" && contains "$out" "$4"
+}
+
+tag='// SPDX-License-Identifier: GPL-2.0\n'
+user() {
+	finds userspace/bad.c "$tag#include <stdlib.h>\n\nint main(int argc, char **argv)\n{\n\t$1\n}" \
+		"${@:2}"
+}
+
+kernel() {
+	finds module/bad.c "$tag#include <linux/module.h>\n\n$1\n
+MODULE_DESCRIPTION(\"Bad\");\nMODULE_LICENSE(\"GPL\");" "${@:2}"
+}
+
+check "clean user code passes" user 'return 0;' 0 1..
+check "clang-format sees layout" user 'return  0;' 1 "after make format"
+check "checkpatch sees style" user 'return (0);' 1 RETURN_PARENTHESES
+check "GCC's warnings are errors" user 'int unused;\n\n\treturn 0;' 1 unused-variable
+check "clang-tidy sees a leak" user 'return !malloc(argc);' 1 clang-analyzer-unix.Malloc
+check "shellcheck sees a script with no suffix" finds userspace/bad \
+	'#!/bin/sh\n# SPDX-License-Identifier: GPL-2.0\ncd /none\nls' 1 SC2164
+check "a missing licence tag is seen" finds userspace/bad.mk 'all:' 1 "no SPDX tag"
+check "clean kernel code passes" kernel 'static const int __used one = 1;' 0 "Linux latest"
+check "W=1 is an error on both kernels" kernel 'static const int one = 1;' 2 unused-const-variable
+check "sparse runs on both kernels" \
+	kernel 'static int __used peek(int __user *p)\n{\n\treturn *p;\n}' 2 noderef
+check "clang-tidy sees kernel code" \
+	kernel 'static void __used spin(int n)\n{\n\tfor (u8 i = 0; i < n; i++)\n\t\tcpu_relax();\n}' \
+	1 bugprone-too-small-loop-variable
+
+finish

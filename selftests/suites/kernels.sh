@@ -1,0 +1,15 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# The kselftests on the oldest and the newest kernel, at EL1 and under VHE.
+
+# shellcheck source=selftests/lib/suite.sh
+. selftests/lib/suite.sh
+
+guest "$MAIN_TESTS perf"
+guest "$MAIN_TESTS" --kernel 6.1 --vhe
+# These two also show that no count depends on the default sizes. A TLB smaller than any server
+# core's would rightly get the verdict "differs".
+guest "$MAIN_TESTS" --vhe --model l1d_tlb=37,l1i_tlb=33,l2_tlb=768,l2_tlb_ways=3,l1d_kb=32,l1d_ways=2
+guest "$MAIN_TESTS" --kernel 6.1 --model l1d_tlb=40,l1i_tlb=57,l2_tlb=512,l2_tlb_ways=8,l2_ways=16
+
+finish

@@ -1,0 +1,94 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# The tlbi workload: what each flush leaves behind, and how often it may be broadcast.
+
+# shellcheck source=selftests/lib/pmuk.sh
+. "${0%/*}/lib/pmuk.sh"
+need_pmu
+
+tlbi='tlbi repeats=2 max_window_us=10000 events=dtlb'
+
+for scope in local broadcast; do
+	finding "a $scope flush by address spares other pages, and one of everything does not" \
+		"$tlbi scope=$scope pages=5 others=3 by=address" \
+		'L1D_TLB=8 L1D_TLB_REFILL=5 DTLB_WALK=5 result.verdict=match' \
+		"$tlbi scope=$scope pages=5 others=3 by=all" \
+		'L1D_TLB=8 L1D_TLB_REFILL=8 DTLB_WALK=8 result.verdict=match'
+done
+
+finding "with reload=off the window holds the flush alone" \
+	"$tlbi reload=off" 'L1D_TLB=0 DTLB_WALK=0' "$tlbi reload=off by=all" 'L1D_TLB=0 DTLB_WALK=0'
+
+if [ "$tlbi_range" = yes ]; then
+	# An odd page, each scale of the operand, and their sums.
+	set --
+	for pages in 1 2 3 62 64 65 66 131 2048 2115; do
+		[ $((pages + 3)) -lt "$model_l2_tlb" ] || continue
+		set -- "$@" "$tlbi by=range pages=$pages others=3" "DTLB_WALK=$pages"
+	done
+	finding "a flush by range takes exactly its pages" "$@" \
+		"$tlbi by=range scope=broadcast pages=67 others=3" DTLB_WALK=67
+else
+	fact "a flush by range is refused on a core without it" 'tlbi by=range' \
+		'result.errno=EOPNOTSUPP result.message~by=range result.message~FEAT_TLBIRANGE'
+fi
+
+case $(ask '<caps' core.tlbi_repeat) in
+yes) erratum=included ;;
+*) erratum=not_needed ;;
+esac
+case $el in
+2) widened=no ;;
+*) widened='yes|unknown' ;;
+esac
+fact "a result with a flush says how it was done" \
+	"tlbi scope=broadcast cpu=$cpu" \
+	"tlbi.repeat_erratum=$erratum tlbi.local_is_broadcast=$widened" \
+	dtlb_store "tlbi.local_is_broadcast=$widened" \
+	'dtlb_store flush=none' '!tlbi.local_is_broadcast'
+
+if [ $erratum = included ]; then barriers=3; else barriers=2; fi
+inside='empty events=barrier flush_at=inside'
+finding "each flush has its barriers, and a broadcast one more if it says that it is repeated" \
+	"$tlbi,barrier" 'DSB_SPEC=2 ISB_SPEC=1' \
+	"$tlbi,barrier scope=broadcast" "DSB_SPEC=$barriers ISB_SPEC=1" \
+	"$inside flush=all" 'DSB_SPEC=2 ISB_SPEC=1' \
+	"$inside flush=broadcast" "DSB_SPEC=$barriers ISB_SPEC=1"
+
+# The kernel's own word on the erratum. A server's log may have lost it.
+follows_kernel() {
+	if dmesg | grep -qiE 'detected: .*(1286807|4118414|repeat.*tlbi|tlbi.*(repeat|complet))'; then
+		equal "$erratum" included
+	else
+		equal "$erratum" not_needed
+	fi
+}
+check_if in_lab "needs the whole boot log" \
+	"a broadcast is repeated where the kernel repeats its own" follows_kernel
+
+# takes_at_least CENTISECONDS REQUEST TIMES
+takes_at_least() {
+	least=$1 request=$2 times=$3
+	set --
+	while [ $# -lt $((2 * times)) ]; do
+		set -- "$@" "$request events=INST_RETIRED" ''
+	done
+	centiseconds
+	began=$now
+	claims "$@" && centiseconds && between $((now - began)) "$least" 100000 centiseconds
+}
+check "at most 100,000 flushes by address are broadcast a second" \
+	takes_at_least 10 'tlbi scope=broadcast reload=off pages=100 repeats=101' 1
+check "at most 1,000 whole flushes are broadcast a second" \
+	takes_at_least 5 'tlbi scope=broadcast by=all repeats=51' 1
+check "that holds for flush=broadcast, whose baselines flush too" \
+	takes_at_least 10 'empty flush=broadcast repeats=51' 1
+check "that holds from one request to the next" \
+	takes_at_least 3 'tlbi scope=broadcast by=all pages=1 repeats=1' 31
+# Each request flushes at least 50 pages twice, which is 1 ms of rest. The first 100 ms are free.
+check "the flushes of mapping and unmapping are held to the same rate" \
+	takes_at_least 10 'dtlb_load pages=50 iterations=1 repeats=1 flush=none' 200
+[ "$tlbi_range" = no ] || check "at most 1,000 flushes by range are broadcast a second" \
+	takes_at_least 5 'tlbi scope=broadcast by=range repeats=51' 1
+
+finish

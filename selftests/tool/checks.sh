@@ -1,0 +1,59 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=sh
+# What the tests of the tool share, on the host and in a guest.
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# tool ARGUMENT...: runs pmuk, and keeps its $status, and its output in $work/out and $work/err.
+tool() {
+	"${PMUK:-pmuk}" "$@" >"$work/out" 2>"$work/err"
+	status=$?
+}
+
+# ended STATUS
+ended() {
+	equal "$status" "$1" "status, after '$(cat "$work/err")'"
+}
+
+printed() {
+	contains "$(tr -s ' ' <"$work/out")" "$@"
+}
+
+warned() {
+	contains "$(cat "$work/err")" "$@"
+}
+
+# json FILTER WANTED
+json() {
+	equal "$(jq -c "$1" "$work/out")" "$2" "$1"
+}
+
+# refused STATUS MESSAGE ARGUMENT...: with nothing on standard output.
+refused() {
+	wanted=$1 message=$2
+	shift 2
+	tool "$@"
+	ended "$wanted" && warned "$message" && equal "$(cat "$work/out")" "" output
+}
+
+# diagnosed CHECK SEVERITY PART...: in the output of "doctor --csv".
+diagnosed() {
+	finding=$(grep "^$1,$2," "$work/out") || {
+		echo "no $1 $2 in: $(cat "$work/out")"
+		return 1
+	}
+	shift 2
+	contains "$finding" "$@"
+}
+
+# explained CHECK CAUSE CURE: doctor fails with that cause and cure, and so do other commands.
+explained() {
+	tool doctor --csv
+	ended 1 && diagnosed "$1" error "$2" "$3" || return
+	equal "$(grep -c '^[a-z_]*,error,' "$work/out")" 1 "errors" || return
+	for command in "run empty" "sweep dtlb" "sweep cache" "sweep tlbi" "validate -o $work/file"; do
+		# shellcheck disable=SC2086
+		refused 1 "$2" $command && warned "$3" || return
+	done
+}

@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# For the tool's suites: guests, and seeded random settings for their model.
+
+# pick LEAST MOST: sets $picked. The sequence of $RANDOM differs between versions of bash.
+pick() {
+	geometry_state=$(((geometry_state * 1103515245 + 12345) % 2147483648))
+	picked=$(($1 + (geometry_state >> 12) % ($2 - $1 + 1)))
+}
+
+# sized KEY WAYS_KEY LEAST_WAYS MOST_WAYS WAY_SIZE: the ways, times WAY_SIZE or twice that.
+sized() {
+	local ways
+
+	pick "$3" "$4"
+	ways=$picked
+	pick 1 2
+	printf '%s=%d,%s=%d,' "$1" $((ways * picked * $5)) "$2" "$ways"
+}
+
+# geometry SEED: sizes and costs, few of them powers of two.
+geometry() {
+	local key
+
+	geometry_state=$(($1 * 7919))
+	for key in l1d_tlb:16:64 l1i_tlb:16:64 cost_l2_tlb:3:9 cost_walk:25:80 cost_l1d:2:4 \
+		cost_l2:9:16 cost_memory:60:150; do
+		IFS=: read -r key least most <<<"$key"
+		pick "$least" "$most"
+		printf '%s=%d,' "$key" "$picked"
+	done
+	sized l2_tlb l2_tlb_ways 3 8 64
+	sized l1d_kb l1d_ways 2 5 4
+	sized l1i_kb l1i_ways 2 5 4
+	sized l2_kb l2_ways 6 11 16
+	echo "seed=$1"
+}
+
+# guest NAME LAB_OPTION... -- TEST...: runs the tests, each with its arguments, in one guest.
+guest() {
+	local name=$1 options=() script='. /selftests/lib/ktap.sh' test
+
+	shift
+	while [ "$1" != -- ]; do
+		options+=("$1")
+		shift
+	done
+	for test in "${@:2}"; do
+		script+="; nest '$test' sh /selftests/$test"
+	done
+	note "${options[*]}"
+	nest "$name" selftests/lab/run "${options[@]}" -- "$script; finish"
+}

@@ -1,0 +1,93 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck disable=SC2016
+# validate.sh MACHINE: what "pmuk validate" must find on a machine that a suite has set up.
+
+# shellcheck source=selftests/lib/ktap.sh
+. "${0%/*}/../lib/ktap.sh"
+# shellcheck source=selftests/tool/checks.sh
+. "${0%/*}/checks.sh"
+
+file=$work/result.json
+
+# saved FILTER WANTED
+saved() {
+	equal "$(jq -c "$1" "$file")" "$2" "$1"
+}
+
+# finding EVENT...: the filter for what was found of those events, on each type of core.
+finding() {
+	echo "[.events[] | select(.name | test(\"^($(echo "$*" | tr ' ' '|'))\$\")) | .finding]"
+}
+
+whole() {
+	hostname secret-host
+	tool validate -o "$file" --check
+	ended 0 && printed "faithful (" "l1d_tlb_entries 32 " "verdict match" &&
+		saved '[.complete, .running, .stages]' \
+			'[true,null,["counts","cores","spe","sweeps","flushes"]]' &&
+		saved "$(finding CPU_CYCLES DTLB_WALK STALL_SLOT)" '["unjudged","faithful","lacking"]' &&
+		saved '[.sweeps[].result.found | .l1d_tlb_entries // .l1i_tlb_entries // .l1d_bytes]' \
+			'[32,48,16384,null]'
+}
+
+every_workload() {
+	equal "$(jq -r '.runs[].request | select(contains(" ") | not)' "$file" | sort)" \
+		"$(sed -n 's/^workload name=\([^ ]*\).*/\1/p' /sys/kernel/debug/pmuk/workloads | sort)" &&
+		saved '[.runs[].request] | [index("empty"), index("mix_simd") < index("dtlb_store")]' '[0,true]'
+}
+
+spe_agrees() {
+	saved '[.spe[] | .verdict, .samples > 9000, (.error_percent | fabs < 5)]' \
+		'["match",true,true,"match",true,true]'
+}
+
+is_anonymous() {
+	! grep -iE 'secret-host|ffff[0-9a-f]{12}' "$file" || return
+	tool validate -o - --host-name --skip counts,cores,spe,sweeps,flushes
+	ended 0 && json '[.host, .verdict]' '["secret-host","none"]'
+}
+
+killed() {
+	cp "$file" "$work/first"
+	pmuk validate -o "$file" >/dev/null 2>&1 &
+	until grep -q '"running": "mix_' "$file" 2>/dev/null; do
+		kill -0 $! || return
+		sleep 0.001
+	done
+	kill -9 $!
+	wait $! 2>/dev/null
+	saved '[.complete, .running != null, .runs[0].request]' '[false,true,"empty"]' &&
+		cmp "$work/first" "$file.old" || return
+	tool diff "$file" "$file.old"
+	ended 0 && warned "is incomplete: it stopped at"
+}
+
+# CPUs 0 to 2 are N1s, and CPU 1 has 8 D-TLB entries. CPU 3 is an N2 that counts each walk twice.
+unfaithful() {
+	tool validate -o "$file" --skip sweeps,flushes --check
+	ended 3 && printed "DTLB_WALK 5 of" "+60.0% dtlb_store" "has no SPE" "verdict differs" &&
+		saved "$(finding L1D_TLB DTLB_WALK)" '["faithful","faithful","faithful","differs"]'
+}
+
+odd_core() {
+	tool diff "$file" --json
+	json '[.stand_out[].cpus, (.figures[0] | .value, .others)]' '[[1],1536,0]'
+}
+
+case $1 in
+small)
+	check "it finds the events, and the sizes of the TLBs and caches" whole
+	check "it runs every workload, those that flush nothing first" every_workload
+	check "SPE's samples give the PMU's counts" spe_agrees
+	check "the file has no kernel address, and the host's name only if asked" is_anonymous
+	check "a kill leaves a file that names the step, and the earlier file" killed
+	check "a file that cannot be written is known before any run" \
+		refused 1 "cannot write /nowhere/file" validate -o /nowhere/file
+	;;
+mixed)
+	check "an event that one type of core miscounts is named, with the error" unfaithful
+	check "diff names the core that is unlike its type" odd_core
+	;;
+esac
+finish

@@ -1,0 +1,31 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Unloading pmuk. It is loaded again afterwards.
+
+# shellcheck source=selftests/lib/pmuk.sh
+. "${0%/*}/lib/pmuk.sh"
+
+read -r users </sys/module/pmuk/refcnt
+[ "$users" = 0 ] || skip_all "pmuk is in use"
+[ -e "$SELFTESTS/../pmuk.ko" ] || modinfo -n pmuk >/dev/null 2>&1 ||
+	skip_all "cannot find pmuk.ko to load it again"
+trap '[ -d /sys/module/pmuk ] || load_module pmuk' EXIT
+trap 'exit 1' INT TERM
+
+reloads_empty() {
+	rmmod pmuk && [ ! -e "$PMUK_DIR" ] && load_module pmuk &&
+		equal "$(cat "$PMUK_DIR/results")" "" results
+}
+check "unloading removes the files, and results starts empty" reloads_empty
+
+[ "$pmu" != none ] || finish
+
+outlasts_rmmod() {
+	start "dtlb_store $SLOWLY" || return
+	rmmod pmuk 2>/dev/null
+	wait "$writer" || return
+	[ -d /sys/module/pmuk ] || load_module pmuk
+}
+check "rmmod during a run waits or is refused" outlasts_rmmod
+
+finish
