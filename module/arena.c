@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/gfp.h>
 #include <linux/log2.h>
+#include <linux/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 #include <linux/topology.h>
@@ -48,26 +49,60 @@ static bool frame_suits(const struct pmuk_arena *arena, struct page *frame, size
 }
 
 /*
- * The allocator kills nobody for pmuk's sake, but it would for whoever allocates next. So an arena
- * leaves at least as much memory available as it takes.
+ * The allocator kills nobody for pmuk's sake, but it would for whoever allocates next. So the
+ * arenas leave at least as much memory available as they take.
  */
-static int check_room(const struct pmuk_arena *arena, size_t more)
+static bool leaves_half(size_t held, size_t more, long available_pages)
 {
-	if (atomic_long_read(&bytes_held) + more > PMUK_MAX_MEMORY)
+	return (long)((held + 2 * more) >> PAGE_SHIFT) <= available_pages;
+}
+
+static int check_room(size_t more)
+{
+	size_t held = atomic_long_read(&bytes_held);
+
+	if (held + more > PMUK_MAX_MEMORY)
 		return -E2BIG;
-	return (arena->allocated + 2 * more) >> PAGE_SHIFT > si_mem_available() ? -ENOSPC : 0;
+	return leaves_half(held, more, si_mem_available()) ? 0 : -ENOSPC;
+}
+
+/* A cautious si_mem_available() for one node, of which the kernel has none. */
+static long node_available(int node)
+{
+	long pages = 0;
+
+	for (enum zone_type type = 0; type <= ZONE_NORMAL; type++) {
+		struct zone *zone = &NODE_DATA(node)->node_zones[type];
+		unsigned long files = zone_page_state(zone, NR_ZONE_ACTIVE_FILE) +
+				      zone_page_state(zone, NR_ZONE_INACTIVE_FILE);
+
+		pages += zone_page_state(zone, NR_FREE_PAGES) + files / 2 - high_wmark_pages(zone);
+	}
+	return pages;
+}
+
+/* The CPU's node, unless tasks that are bound to it would go short; then the roomiest. */
+static int choose_node(const struct pmuk_arena *arena)
+{
+	int best = cpu_to_mem(arena->spec.cpu), node;
+
+	if (leaves_half(arena->allocated - arena->remote, arena->chunk_bytes, node_available(best)))
+		return best;
+	for_each_node_state(node, N_MEMORY) if (node_available(node) > node_available(best)) best =
+		node;
+	return best;
 }
 
 static int add_chunk(struct pmuk_arena *arena, gfp_t effort)
 {
-	int ret = check_room(arena, arena->chunk_bytes);
+	int ret = check_room(arena->chunk_bytes);
 	struct page *chunk;
 
 	if (ret)
 		return ret;
 	if (fatal_signal_pending(current))
 		return -EINTR;
-	chunk = alloc_pages_node(cpu_to_node(arena->spec.cpu),
+	chunk = alloc_pages_node(choose_node(arena),
 				 GFP_KERNEL | __GFP_ZERO | __GFP_NOWARN | effort,
 				 get_order(arena->chunk_bytes));
 	if (!chunk)
@@ -132,7 +167,7 @@ static int take_largest(struct pmuk_arena *arena, size_t most, size_t least, gfp
 static int alloc_frames(struct pmuk_arena *arena, size_t least)
 {
 	size_t wanted = roundup_pow_of_two(arena->nr_frames) << PAGE_SHIFT;
-	int ret = check_room(arena, arena->nr_frames << PAGE_SHIFT);
+	int ret = check_room(arena->nr_frames << PAGE_SHIFT);
 
 	if (ret)
 		return ret;
@@ -195,8 +230,9 @@ static int explain(const struct pmuk_arena *arena, int code, size_t piece, struc
 	if (code == -ENOSPC)
 		return pmuk_fail(
 			error, -ENOMEM,
-			"the request needs more than half of the %ld MiB of memory that are available; lower pages=, bytes= or spacing=, or widen the share",
-			si_mem_available() / (SZ_1M >> PAGE_SHIFT));
+			"the request would give pmuk more than half of the %ld MiB of memory that are available; lower pages=, bytes= or spacing=, or widen the share",
+			(si_mem_available() * (long)PAGE_SIZE + atomic_long_read(&bytes_held)) /
+				SZ_1M);
 	return pmuk_fail(error, code,
 			 "mapping=%s: no free memory for %zu bytes in contiguous pieces of %zu",
 			 pmuk_mapping_name(arena->spec.mapping), arena->nr_frames << PAGE_SHIFT,

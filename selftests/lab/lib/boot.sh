@@ -36,6 +36,16 @@ boot_add_job() {
 	archive "$root" >>"$work/initramfs"
 }
 
+boot_add_nodes() {
+	local node cpus=,cpus=0-$((smp - 1))
+
+	for ((node = 0; node < nodes; node++)); do
+		machine+=(-object "memory-backend-ram,id=ram$node,size=$((memory / nodes))M"
+			-numa "node,memdev=ram$node$cpus")
+		cpus=
+	done
+}
+
 # Sets machine, the QEMU command without its devices, and writes its device tree.
 boot_describe_machine() {
 	local dtb=$work/dtb name='pmuk lab, plain QEMU' sleep=off
@@ -45,6 +55,7 @@ boot_describe_machine() {
 	machine=(qemu-system-aarch64 -M "virt,gic-version=3,virtualization=$vhe" -cpu "$cpu"
 		-smp "$smp" -m "$memory" -icount "shift=0,sleep=$sleep" -nodefaults -display none
 		-no-reboot)
+	[ "$nodes" -eq 1 ] || boot_add_nodes
 	"${machine[@]}" -M dumpdtb="$dtb" 2>"$work/qemu" || die "$(<"$work/qemu")"
 	! $use_model || name='pmuk lab, CPU model'
 	fdtput -ts "$dtb" / model "$name"

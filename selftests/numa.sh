@@ -1,0 +1,22 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Test memory comes from the CPU's node, but leaves half of that to the tasks that are bound there.
+
+# shellcheck source=selftests/lib/pmuk.sh
+. "${0%/*}/lib/pmuk.sh"
+need_pmu
+in_lab || skip_all "needs a machine that does nothing else"
+[ -d /sys/devices/system/node/node1 ] || skip_all "needs a second NUMA node"
+
+free_mib=$(awk '$3 == "MemFree:" { print int($4 / 1024) }' \
+	/sys/devices/system/cpu/cpu"$cpu"/node*/meminfo)
+[ $((free_mib * 3 / 4)) -le 256 ] || skip_all "needs a node that one request can fill"
+request="cache_load cpu=$cpu spacing=1m iterations=1 repeats=1 events=INST_RETIRED"
+
+fact "a quarter of the node's free memory comes from that node" \
+	"$request bytes=$((free_mib / 4))m" memory.remote_bytes=0
+fact "of three quarters, the node gives about a half, and others the rest" \
+	"$request bytes=$((free_mib * 3 / 4))m" \
+	"memory.remote_bytes=$(((free_mib / 4 - 2) << 20))..$((free_mib / 2 << 20))"
+
+finish
