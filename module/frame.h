@@ -61,6 +61,8 @@ typedef void pmuk_stretch_fn(const struct pmuk_frame *frame);
 struct pmuk_shot {
 	pmuk_stretch_fn *stretch;
 	struct pmuk_frame frame;
+	u64 lines; /* of memory that it touches */
+	u64 rounds_to_touch; /* how many rounds of warm-up touch them all */
 	bool simd; /* the stretch uses SIMD registers */
 	bool flushes; /* it has a TLBI */
 	bool broadcasts; /* it has a broadcast one */

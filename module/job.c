@@ -91,6 +91,8 @@ void pmuk_job_load(const struct pmuk_job *job, const struct pmuk_shape *shape,
 	}
 
 	*shot = (struct pmuk_shot){ .stretch = job->kind->stretch, .simd = job->kind->simd };
+	shot->lines = shape->count;
+	shot->rounds_to_touch = !!shape->warmups;
 	shot->frame.start = (unsigned long)pmuk_arena_start(arena);
 	shot->frame.count = shape->count;
 	shot->frame.warmups = shape->warmups;

@@ -83,10 +83,10 @@ static void warm_unmasked(const struct pmuk_meter *meter, const struct pmuk_shot
 {
 	struct pmuk_frame frame = shot->frame;
 
-	if (!frame.warmups || frame.count * COLD_ACCESS_NS < meter->limit_ns / 10)
+	if (shot->lines * COLD_ACCESS_NS < meter->limit_ns / 10)
 		return;
 	frame.flags = BIT(PMUK_F_TRIAL) | BIT(PMUK_F_BASELINE);
-	frame.warmups = 1;
+	frame.warmups = shot->rounds_to_touch;
 	shot->stretch(&frame);
 }
 

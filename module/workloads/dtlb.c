@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Workloads for the data TLB. */
+#include <linux/gcd.h>
+
 #include "workloads.h"
 
 static int prepare_pages(struct pmuk_job *job, struct pmuk_error *error)
@@ -16,12 +18,18 @@ static int prepare_pages(struct pmuk_job *job, struct pmuk_error *error)
 static void load_pages(const struct pmuk_job *job, struct pmuk_shot *shot)
 {
 	struct pmuk_frame *frame = &shot->frame;
+	size_t wrap = pmuk_pages_wrap(job);
+
+	/* Each round is a stride further into each page, until the offset comes round again. */
+	shot->rounds_to_touch = min_t(u64, max(frame->warmups, frame->iterations),
+				      wrap / gcd(job->value[PMUK_STRIDE], wrap));
+	shot->lines *= shot->rounds_to_touch;
 
 	frame->arg[0] = job->value[PMUK_SPACING];
 	frame->arg[1] = job->value[PMUK_STRIDE];
-	frame->arg[2] = pmuk_pages_wrap(job) - 1;
+	frame->arg[2] = wrap - 1;
 	frame->runs = frame->count;
-	frame->run = min_t(u64, pmuk_pages_wrap(job), job->value[PMUK_SPACING]);
+	frame->run = min_t(u64, wrap, job->value[PMUK_SPACING]);
 	frame->step = job->value[PMUK_SPACING];
 }
 

@@ -49,6 +49,7 @@ static void load_tlbi(const struct pmuk_job *job, struct pmuk_shot *shot)
 	shot->stretch = stretches[job->value[SCOPE]][job->value[BY]];
 	frame->line = job->core.type.data_line;
 	frame->arg[0] = frame->count + job->value[OTHERS];
+	shot->lines = frame->arg[0];
 	frame->arg[1] = job->value[RELOAD] ? frame->arg[0] : 0;
 	if (job->value[BY] == BY_ADDRESS)
 		pmuk_tlb_owe(shot, broadcast, frame->count, 0);
