@@ -79,6 +79,7 @@ static pmd_t replace_pmd(unsigned long addr, pmd_t new)
 	WRITE_ONCE(*pmd, __pmd(0));
 	__flush_tlb_kernel_pgtable(addr);
 	WRITE_ONCE(*pmd, new);
+	pmuk_tlb_rest_after_unmap(1);
 	return old;
 }
 
