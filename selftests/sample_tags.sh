@@ -42,6 +42,16 @@ survives_idle() {
 		between "$(field percent)" 90 110 "per cent of the loads"
 }
 
+# At a nanosecond an instruction, each drain has some 780 records, and so four slices.
+loses_none_between_slices() {
+	run dense spe 2048 && echo "$outcome" && equal "$(field full) $(field damaged)" "0 0" &&
+		between "$(field per_mille)" 990 1010 "per mille of the loads"
+}
+
+has_modelled_spe() {
+	has_spe && on_model && instructions_are_exact
+}
+
 # PMSFCR: the three filters, and loads.
 restores_registers() {
 	run registers spe 1024 && equal "$outcome" \
@@ -65,13 +75,15 @@ example_works() {
 check "every layout that tags need was learnt" claims '<caps' \
 	"slab.status=on percpu_dynamic.status=on stack.status=on"
 for_sources "each sample of $TARGETS known objects has their region, object and offset" tags_are_right
-check "timer: so it has when a timer interrupts" tags_are_right timer 10000
+check "timer: so it has when a timer interrupts" tags_are_right timer "$INTERRUPT_PERIOD"
 check_if has_spe "no SPE" "spe: under steady churn, 99 % of tags are right" churn steady 10 spe 512
 check_if has_spe "no SPE" "spe: tagging survives the end of the caches that it names" \
 	churn caches 1000 spe 512
 check "interrupt: every tag is right, even of a cache that has just replaced another" \
-	churn caches 0 timer 10000
+	churn caches 0 timer "$INTERRUPT_PERIOD"
 check_if has_spe "no SPE" "spe: no sample is lost in idle states that lose the registers" survives_idle
+check_if has_modelled_spe "needs the model's SPE, and exact time" \
+	"spe: what runs between the slices of a drain is sampled too" loses_none_between_slices
 check_if has_spe "no SPE" "spe: the registers are set as asked, and put back" restores_registers
 check "the API refuses what it documents" api_refuses
 check "the example finds the fields that its loop uses" example_works

@@ -23,6 +23,7 @@
 #define WINDOW_BUFFER_BYTES SZ_1M
 /* Tagging needs interrupts masked, so a drain goes in slices, and lets them in between. */
 #define SLICE_RECORDS 256
+#define SLICE_BYTES   SZ_16K /* for a buffer in which no record is whole */
 #define SLICE_GAP_NS  (20 * NSEC_PER_USEC)
 
 struct instant {
@@ -42,7 +43,6 @@ struct spe {
 	bool armed; /* and its buffer is enabled */
 	bool paused; /* for an idle state */
 	bool stalled; /* the buffer takes no more until it is drained */
-	bool draining; /* the decoder has more of the buffer to go */
 	bool faulted;
 	bool was_reset; /* by the driver, or is about to be */
 
@@ -66,6 +66,7 @@ static void rewind_buffer(struct spe *spe)
 {
 	spe->regs.pmbptr = spe->buffer;
 	spe->stalled = false;
+	spe->decoder = (struct spe_decoder){ .in = cursor_over((const void *)spe->buffer, 0) };
 	spe->from = now();
 }
 
@@ -119,18 +120,16 @@ static void halt(struct spe *spe)
 		spe->regs.pmbptr = before;
 }
 
-/* Gives the halted buffer to the decoder. */
-static void begin_drain(struct spe *spe)
+/* Halts the unit, so that what it has written can be handed in. */
+static void halt_to_drain(struct spe *spe)
 {
+	halt(spe);
 	spe->to = now();
 	spe->ns_per_tick = 0;
 	if (spe->to.ticks > spe->from.ticks && spe->to.ns > spe->from.ns)
 		spe->ns_per_tick = mul_u64_u64_div_u64(spe->to.ns - spe->from.ns, BIT_ULL(32),
 						       spe->to.ticks - spe->from.ticks);
 	pmuk_tag_begin_batch(&spe->probe->tagger);
-	spe->decoder = (struct spe_decoder){};
-	spe_decoder_feed(&spe->decoder, (const void *)spe->buffer, spe->regs.pmbptr - spe->buffer,
-			 true);
 }
 
 /* With no timestamp that fits, the earliest time possible: a sample's age must not be too low. */
@@ -182,29 +181,30 @@ static void hand_in(struct spe *spe, const struct spe_record *record)
 /* Returns whether there may be more. */
 static bool hand_in_slice(struct spe *spe)
 {
+	const void *next = spe->decoder.in.at;
+	size_t left = spe->regs.pmbptr - (unsigned long)next;
 	unsigned int most = SLICE_RECORDS;
 	struct spe_record record;
 
+	spe_decoder_feed(&spe->decoder, next, min_t(size_t, left, SLICE_BYTES),
+			 left <= SLICE_BYTES);
 	while (most && spe_decode(&spe->decoder, &record)) {
 		hand_in(spe, &record);
 		most--;
 	}
 	spe->probe->counts.damaged += spe->decoder.damaged;
 	spe->decoder.damaged = 0;
-	return !most;
+	return !most || left > SLICE_BYTES;
 }
 
 /* Returns true once the buffer is empty. The unit stays halted. */
 static bool drain_slice(struct spe *spe)
 {
-	if (!spe->draining) {
-		halt(spe);
-		begin_drain(spe);
-	}
-	spe->draining = hand_in_slice(spe);
-	if (!spe->draining)
-		rewind_buffer(spe);
-	return !spe->draining;
+	halt_to_drain(spe);
+	if (hand_in_slice(spe))
+		return false;
+	rewind_buffer(spe);
+	return true;
 }
 
 /*
@@ -217,13 +217,18 @@ static bool must_borrow_again(struct spe *spe)
 	return spe->was_reset;
 }
 
-/* The unit is off while this runs, so tagging does not sample itself. */
+/*
+ * The unit is off while this runs, so tagging does not sample itself. It is on between slices, when
+ * the interrupts that had to wait are taken.
+ */
 static enum hrtimer_restart drain_and_go_on(struct hrtimer *timer)
 {
 	struct spe *spe = container_of(timer, struct spe, timer);
 
 	if (!drain_slice(spe)) {
 		hrtimer_set_expires(timer, ktime_add_ns(ktime_get(), SLICE_GAP_NS));
+		if (!must_borrow_again(spe) && arm(spe))
+			pmuk_spe_go();
 		return HRTIMER_RESTART;
 	}
 	if (must_borrow_again(spe)) {
@@ -343,8 +348,7 @@ static u32 spe_open_window(struct pmuk_probe *probe)
 
 static void spe_close_window(struct pmuk_probe *probe)
 {
-	halt(probe->state);
-	begin_drain(probe->state);
+	halt_to_drain(probe->state);
 }
 
 static bool spe_drain_window(struct pmuk_probe *probe)

@@ -19,12 +19,19 @@ has_spe() {
 	[ "$spe_status" = available ]
 }
 
+has_kasan() {
+	dmesg | grep -q KernelAddressSanitizer
+}
+
+# Under KASAN an interrupt outlasts the shortest period, and perf throttles it.
+if has_kasan; then INTERRUPT_PERIOD=50000; else INTERRUPT_PERIOD=10000; fi
+
 # for_sources NAME COMMAND...: checks COMMAND SOURCE PERIOD for each source, at a short period.
 for_sources() {
 	sources_name=$1
 	shift
 	check_if has_spe "no SPE" "spe: $sources_name" "$@" spe 1024
-	check "interrupt: $sources_name" "$@" interrupt 10000
+	check "interrupt: $sources_name" "$@" interrupt $INTERRUPT_PERIOD
 }
 
 # stream REQUEST [COMMAND...]: sets the variables above.

@@ -9,13 +9,10 @@ static const struct {
 	const char *name;
 	int (*run)(struct pmuk_sample_config *config);
 } tests[] = {
-	{ "tags", test_tags },
-	{ "steady", test_churn_steady },
-	{ "bursts", test_churn_bursts },
-	{ "caches", test_churn_caches },
-	{ "idle", test_idle },
-	{ "registers", test_registers },
-	{ "api", test_api },
+	{ "tags", test_tags },		 { "steady", test_churn_steady },
+	{ "bursts", test_churn_bursts }, { "caches", test_churn_caches },
+	{ "idle", test_idle },		 { "dense", test_dense },
+	{ "registers", test_registers }, { "api", test_api },
 };
 
 static char outcome[4096];

@@ -30,6 +30,7 @@ int test_churn_steady(struct pmuk_sample_config *config);
 int test_churn_bursts(struct pmuk_sample_config *config);
 int test_churn_caches(struct pmuk_sample_config *config);
 int test_idle(struct pmuk_sample_config *config);
+int test_dense(struct pmuk_sample_config *config);
 int test_registers(struct pmuk_sample_config *config);
 int test_api(struct pmuk_sample_config *config);
 

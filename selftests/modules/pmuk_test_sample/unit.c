@@ -3,6 +3,7 @@
 #include <linux/cpu_pm.h>
 #include <linux/irqflags.h>
 #include <linux/sched.h>
+#include <linux/sizes.h>
 #include <asm/barrier.h>
 #include <asm/sysreg.h>
 #include <asm/virt.h>
@@ -11,6 +12,7 @@
 
 #define NAPS	      2000
 #define LOADS_PER_NAP 1024
+#define DENSE_LOADS   SZ_32M
 #define PMSCR_EL12    sys_reg(3, 5, 9, 9, 0)
 #define BOTH_LEVELS   3
 
@@ -91,6 +93,27 @@ int test_idle(struct pmuk_sample_config *config)
 	pmuk_sampler_stop(sampler, &summary);
 	test_print("idle left_on=%u percent=%llu damaged=%llu\n", left_on,
 		   samples * summary.mean_interval * 100 / (NAPS * LOADS_PER_NAP),
+		   summary.counts.damaged);
+	return 0;
+}
+
+int test_dense(struct pmuk_sample_config *config)
+{
+	struct pmuk_sample_summary summary;
+	struct pmuk_sampler *sampler;
+	u64 samples = 0;
+
+	config->no_jitter = true;
+	sampler = pmuk_sampler_start(config, count_load, &samples);
+	if (IS_ERR(sampler))
+		return PTR_ERR(sampler);
+	for (long loads = 0; loads < DENSE_LOADS; loads += SZ_256K) {
+		test_load(&target, SZ_256K);
+		cond_resched();
+	}
+	pmuk_sampler_stop(sampler, &summary);
+	test_print("dense per_mille=%llu full=%llu damaged=%llu\n",
+		   samples * summary.mean_interval * 1000 / DENSE_LOADS, summary.counts.full,
 		   summary.counts.damaged);
 	return 0;
 }
