@@ -18,6 +18,9 @@ reloads_empty() {
 }
 check "unloading removes the files, and results starts empty" reloads_empty
 
+check "no link is left in /sys/kernel/slab, which would stop slabinfo" \
+	equal "$(find /sys/kernel/slab/ -maxdepth 1 -type l -name 'pmuk*')" ""
+
 [ "$pmu" != none ] || finish
 
 outlasts_rmmod() {

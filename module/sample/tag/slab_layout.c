@@ -12,7 +12,7 @@
 #include "slab_layout.h"
 
 #define PROBES	      2
-#define PROBE_OBJECTS 128
+#define PROBE_OBJECTS 32
 /* Too large and too odd to share a cache with anything but its twin. */
 #define TWIN_SIZE 9416
 
@@ -33,6 +33,12 @@ struct probe {
 	void *objects[PROBE_OBJECTS];
 	union pmuk_cache_head head;
 	unsigned long stride, red_zone; /* as seen in the objects' addresses */
+};
+
+/* A cache, before and after the creation of another just like it. */
+struct twins {
+	union pmuk_cache_head before, after;
+	bool merged;
 };
 
 bool pmuk_slab_read_name(char *name, size_t size, unsigned long addr)
@@ -192,30 +198,39 @@ static const char *find_fields(const struct probe *probes, struct pmuk_slab_layo
 	return NULL;
 }
 
-/* The count of a cache's users is 1 in the probes, and goes from 1 to 2 when a twin joins it. */
-static const char *find_users(const struct probe *probes, struct pmuk_slab_layout *layout)
+/*
+ * A cache that can merge leaves a link in /sys/kernel/slab, which only the creation of another
+ * with its name removes. So the twins have the probes' names, and come first.
+ */
+static bool watch_twins(struct twins *twins)
 {
 	struct kmem_cache *first, *twin;
-	union pmuk_cache_head before, after;
-	unsigned int at, count = 0;
 	bool read;
 
-	first = kmem_cache_create("pmuk_probe_c", TWIN_SIZE, 0, 0, NULL);
-	read = pmuk_peek_slab(&before, (unsigned long)first, sizeof(before));
-	twin = kmem_cache_create("pmuk_probe_d", TWIN_SIZE, 0, 0, NULL);
-	read &= twin && pmuk_peek_slab(&after, (unsigned long)first, sizeof(after));
-	layout->merging = first == twin;
+	first = kmem_cache_create(specs[0].name, TWIN_SIZE, 0, 0, NULL);
+	read = pmuk_peek_slab(&twins->before, (unsigned long)first, sizeof(twins->before));
+	twin = kmem_cache_create(specs[1].name, TWIN_SIZE, 0, 0, NULL);
+	read &= twin && pmuk_peek_slab(&twins->after, (unsigned long)first, sizeof(twins->after));
+	twins->merged = first == twin;
 	kmem_cache_destroy(twin);
 	kmem_cache_destroy(first);
+	return read;
+}
 
-	if (!read)
-		return "there was no memory to probe the allocator";
-	for (at = 0; at < ARRAY_SIZE(before.ints); at++) {
-		if (probes[0].head.ints[at] == 1 && after.ints[at] == before.ints[at] + 1) {
+/* The count of a cache's users is 1 in the probes, and goes from 1 to 2 when a twin joins it. */
+static const char *find_users(const struct probe *probes, const struct twins *twins,
+			      struct pmuk_slab_layout *layout)
+{
+	unsigned int at, count = 0;
+
+	for (at = 0; at < ARRAY_SIZE(twins->before.ints); at++) {
+		if (probes[0].head.ints[at] == 1 &&
+		    twins->after.ints[at] == twins->before.ints[at] + 1) {
 			layout->users = at;
 			count++;
 		}
 	}
+	layout->merging = twins->merged;
 	return !layout->merging || count == 1 ? NULL : "a cache's count of users was not found";
 }
 
@@ -223,6 +238,7 @@ const char *pmuk_slab_learn(struct pmuk_slab_layout *layout)
 {
 	const char *why = "there was no memory to probe the allocator";
 	struct probe *probes;
+	struct twins twins;
 	unsigned int i;
 
 	if (!IS_ENABLED(CONFIG_SLUB))
@@ -230,8 +246,9 @@ const char *pmuk_slab_learn(struct pmuk_slab_layout *layout)
 	probes = kcalloc(PROBES, sizeof(*probes), GFP_KERNEL);
 	if (!probes)
 		return why;
-	if (create_probe(&probes[0], &specs[0]) && create_probe(&probes[1], &specs[1]))
-		why = find_fields(probes, layout) ?: find_users(probes, layout);
+	if (watch_twins(&twins) && create_probe(&probes[0], &specs[0]) &&
+	    create_probe(&probes[1], &specs[1]))
+		why = find_fields(probes, layout) ?: find_users(probes, &twins, layout);
 	for (i = 0; i < PROBES; i++)
 		destroy_probe(&probes[i]);
 	kfree(probes);
