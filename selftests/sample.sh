@@ -70,7 +70,7 @@ counts_loss() {
 }
 
 timer_ticks() {
-	stream "$WORKLOAD trigger=timer period=10000" && equal "$source $unit" "interrupt 2" &&
+	stream "$WORKLOAD trigger=timer period=$INTERRUPT_PERIOD" && equal "$source $unit" "interrupt 2" &&
 		between "$in_arena" 1 $MANY
 }
 
@@ -139,8 +139,16 @@ check "a bad request is refused with its cause" refuses_all
 has_little_memory() {
 	awk '$1 == "MemTotal:" { exit $2 >= 2 * 1024 * 1024 }' /proc/meminfo
 }
-check_if has_little_memory "no buffer is too large here" "a buffer may take half of the memory at most" \
-	refused ENOMEM "more than half" "system buffer=1g"
+# Either buffer would fit alone, and neither has taken its memory yet.
+shares_half() {
+	third=$(awk '$1 == "MemAvailable:" { print int($2 / 3) }' /proc/meminfo)
+	request="system cpus=$cpu period=1m buffer=${third}k"
+	refused ENOMEM "more than half" "system buffer=1g" && exec 3<>"$SAMPLE" &&
+		echo "$request" >&3 && refused ENOMEM "more than half" "$request" &&
+		exec 3>&- && echo "$request" >"$SAMPLE"
+}
+check_if has_little_memory "no buffer is too large here" \
+	"buffers may take half of the memory at most, alone or together" shares_half
 check "source=auto takes SPE where it can" auto_chooses
 check "a period is rounded up to one that the source has" rounds_periods
 check "trigger=timer needs no PMU" timer_ticks
@@ -150,7 +158,7 @@ check_if has_data_symbols "no data symbols" "the stream has the address of init_
 for_sources "a workload's samples are of the lines that it touches" samples_workload
 for_sources "ops= keeps loads or stores" filters_ops
 for_sources "a timed request ends by itself, and samples shows it" ends_in_time
-if grep -qw kasan_report /proc/kallsyms; then
+if has_kasan; then
 	skip "99 % of a busy system's samples have a region" "KASAN's shadow memory has none"
 else
 	for_sources "99 % of a busy system's samples have a region, within 10 ms" knows_busy_system

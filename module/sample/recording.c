@@ -15,6 +15,9 @@
 static DEFINE_SPINLOCK(shown_lock);
 static struct pmuk_recording *shown;
 
+/* A buffer takes its memory as it fills, so the machine's figures do not yet show this. */
+static atomic_long_t promised_bytes;
+
 static void release(struct kref *users)
 {
 	struct pmuk_recording *recording = container_of(users, struct pmuk_recording, users);
@@ -80,6 +83,25 @@ static int fail_for_memory(struct pmuk_error *error)
 	return pmuk_fail(error, -ENOMEM, "no memory to keep samples in");
 }
 
+static int promise_buffer(struct pmuk_recording *recording, size_t bytes, struct pmuk_error *error)
+{
+	size_t all = atomic_long_add_return(bytes, &promised_bytes);
+
+	recording->promised_bytes = bytes;
+	if (2 * (all >> PAGE_SHIFT) <= si_mem_available())
+		return 0;
+	return pmuk_fail(
+		error, -ENOMEM,
+		"buffer=, with those of other requests, is more than half of the %ld MiB of memory that are available",
+		si_mem_available() / (SZ_1M >> PAGE_SHIFT));
+}
+
+static void withdraw_promise(struct pmuk_recording *recording)
+{
+	atomic_long_sub(recording->promised_bytes, &promised_bytes);
+	recording->promised_bytes = 0;
+}
+
 static int start_session(struct pmuk_recording *recording, const struct pmuk_sample_keys *keys,
 			 struct pmuk_error *error)
 {
@@ -112,20 +134,20 @@ struct pmuk_recording *pmuk_recording_start(const struct pmuk_sample_keys *keys,
 	struct pmuk_recording *recording;
 	int err;
 
-	if (2 * (keys->buffer_bytes >> PAGE_SHIFT) > si_mem_available())
-		return ERR_PTR(pmuk_fail(
-			error, -ENOMEM,
-			"buffer= is more than half of the %ld MiB of memory that are available",
-			si_mem_available() / (SZ_1M >> PAGE_SHIFT)));
 	recording =
 		create(PMUK_REPORT_BYTES(PMUK_MAX_EVENTS) + SETUP_BYTES, keys->buffer_bytes, keep);
 	if (!recording)
 		return ERR_PTR(fail_for_memory(error));
 	recording->news = news;
 	recording->names = pmuk_names_create();
-	err = recording->names ? start_session(recording, keys, error) : fail_for_memory(error);
+	if (recording->names)
+		err = promise_buffer(recording, keys->buffer_bytes, error) ?:
+			      start_session(recording, keys, error);
+	else
+		err = fail_for_memory(error);
 	if (!err)
 		return recording;
+	withdraw_promise(recording);
 	pmuk_recording_put(recording);
 	return ERR_PTR(err);
 }
@@ -144,6 +166,7 @@ void pmuk_recording_stop(struct pmuk_recording *recording, enum pmuk_end end)
 		return;
 	pmuk_session_stop(recording->session, &recording->summary);
 	recording->session = NULL;
+	withdraw_promise(recording);
 	recording->end = end;
 	/* Whoever has read the end of the file must find the same in "samples". */
 	if (end == PMUK_END_DONE)

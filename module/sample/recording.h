@@ -35,6 +35,7 @@ struct pmuk_recording {
 	struct pmuk_log log;
 
 	struct pmuk_session *session; /* while it samples */
+	size_t promised_bytes; /* for the log, while it samples */
 	struct pmuk_news *news;
 
 	bool finished;
