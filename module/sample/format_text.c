@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "format.h"
 #include "keys.h"
+#include "tag/ranges.h"
 
 static void add_number(struct pmuk_text *out, const struct pmuk_sample *sample,
 		       enum pmuk_sample_has field, const char *key, unsigned int value)
@@ -34,7 +35,8 @@ void pmuk_text_sample(struct pmuk_text *out, const struct pmuk_sample *sample,
 	pmuk_text_add(out, "sample  cpu=%u", sample->cpu);
 	add_number(out, sample, PMUK_HAS_PID, "pid", sample->pid);
 	pmuk_text_add(out, " pc=0x%016lx", sample->pc);
-	if (pmuk_symbol_at(sample->pc, code))
+	if (pmuk_symbol_at(sample->pc, code) &&
+	    !pmuk_module_came_after(sample->pc, sample->time_ns))
 		pmuk_text_add(out, " sym=%s+0x%lx", code->name, code->offset);
 	pmuk_text_add(out, " op=%s", pmuk_ops_name(sample->op));
 	if (sample->has & PMUK_HAS_ADDR)

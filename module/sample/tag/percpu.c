@@ -34,7 +34,7 @@ static struct {
 
 	unsigned int chunk_word; /* of a struct page: its struct pcpu_chunk */
 	unsigned int base_at; /* in a struct pcpu_chunk: the offset of base_addr */
-} layout __ro_after_init;
+} layout __read_mostly; /* kmemleak does not look for pointers in __ro_after_init */
 
 /* The unit whose first @size bytes hold @offset, or NULL. */
 static const struct unit *find_unit(unsigned long offset, unsigned long size)
@@ -68,7 +68,7 @@ bool pmuk_tag_first_chunk(struct pmuk_tagger *tagger, unsigned long addr, struct
 	if (tag->offset < pmuk_lowest_module_percpu())
 		tag->object = PMUK_NAME_PERCPU_STATIC;
 	else
-		tag->object = pmuk_percpu_module(tagger, tag->offset) ?: tag->object;
+		tag->object = pmuk_percpu_owner(tagger, tag->offset);
 	return true;
 }
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/ktime.h>
 #include <linux/list.h>
 #include <linux/module.h>
 #include <linux/mutex.h>
@@ -16,6 +17,7 @@ struct pmuk_range {
 	unsigned long start;
 	size_t size;
 	struct pmuk_object object;
+	u64 since_ns;
 
 	struct latch_tree_root *tree;
 	const struct module *module; /* only compared; NULL if the range was registered */
@@ -74,6 +76,7 @@ static struct pmuk_range *insert_range(struct latch_tree_root *tree, unsigned lo
 	range->start = start;
 	range->size = size;
 	range->object = *object;
+	range->since_ns = ktime_get_ns();
 	range->tree = tree;
 	range->module = module;
 	list_add(&range->link, &all_ranges);
@@ -118,8 +121,14 @@ void pmuk_range_unregister(struct pmuk_range *range)
 }
 EXPORT_SYMBOL_GPL(pmuk_range_unregister);
 
-/* A part that is there already, or for which there is no memory, is passed over. */
-static void add_module(const struct module *module, gfp_t gfp)
+/* Returns false if there is no memory. A part that is there already is passed over. */
+static bool add_part(struct latch_tree_root *tree, unsigned long start, size_t size,
+		     const struct pmuk_object *object, const struct module *module, gfp_t gfp)
+{
+	return !size || insert_range(tree, start, size, object, module, gfp) != ERR_PTR(-ENOMEM);
+}
+
+static bool add_module(const struct module *module, gfp_t gfp)
 {
 	struct pmuk_object object = { .region = PMUK_REGION_MODULE };
 	unsigned long start;
@@ -128,15 +137,16 @@ static void add_module(const struct module *module, gfp_t gfp)
 
 	strscpy_pad(object.name, module->name, sizeof(object.name));
 	for (part = 0; pmuk_module_part(module, part, &start, &size); part++)
-		if (size)
-			insert_range(&module_memory, pmuk_untag(start), size, &object, module, gfp);
+		if (!add_part(&module_memory, pmuk_untag(start), size, &object, module, gfp))
+			return false;
 
 	if (!module->percpu_size)
-		return;
+		return true;
 	object.region = PMUK_REGION_PERCPU;
 	object.percpu_base = (__force unsigned long)module->percpu;
-	insert_range(&module_percpu, object.percpu_base, module->percpu_size, &object, module, gfp);
 	WRITE_ONCE(lowest_module_percpu, min(lowest_module_percpu, object.percpu_base));
+	return add_part(&module_percpu, object.percpu_base, module->percpu_size, &object, module,
+			gfp);
 }
 
 static void remove_module(const struct module *module)
@@ -148,6 +158,7 @@ static void remove_module(const struct module *module)
 			erase_range(range);
 }
 
+/* Another module's loading must not fail for pmuk's sake. It is tried again once it is live. */
 static int module_changed(struct notifier_block *block, unsigned long state, void *module)
 {
 	mutex_lock(&ranges_lock);
@@ -162,19 +173,21 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 static struct notifier_block module_notifier = { .notifier_call = module_changed };
 
 /* The list's head is not exported. It is the one link that lies in the kernel's image. */
-static void add_loaded_modules(void)
+static bool add_loaded_modules(void)
 {
 	const struct module *module;
+	bool added;
 
 	mutex_lock(&ranges_lock);
-	add_module(THIS_MODULE, GFP_KERNEL);
+	added = add_module(THIS_MODULE, GFP_KERNEL);
 	rcu_read_lock();
 	list_for_each_entry_rcu(module, &THIS_MODULE->list, list)
 		if (!pmuk_in_image((unsigned long)&module->list) &&
 		    READ_ONCE(module->state) == MODULE_STATE_LIVE)
-			add_module(module, GFP_ATOMIC);
+			added = added && add_module(module, GFP_ATOMIC);
 	rcu_read_unlock();
 	mutex_unlock(&ranges_lock);
+	return added;
 }
 
 static bool tag_range(struct pmuk_tagger *tagger, struct latch_tree_root *tree, unsigned long addr,
@@ -200,11 +213,25 @@ bool pmuk_tag_module(struct pmuk_tagger *tagger, unsigned long addr, struct pmuk
 	return tag_range(tagger, &module_memory, addr, tag);
 }
 
-u32 pmuk_percpu_module(struct pmuk_tagger *tagger, unsigned long pointer)
+u32 pmuk_percpu_owner(struct pmuk_tagger *tagger, unsigned long pointer)
 {
 	const struct pmuk_range *range = find_range(&module_percpu, pointer);
 
-	return range ? pmuk_names_add(tagger->names, range, &range->object) : PMUK_NAME_NONE;
+	if (!range)
+		return PMUK_NAME_PERCPU_DYNAMIC;
+	return pmuk_names_add(tagger->names, range, &range->object);
+}
+
+bool pmuk_module_came_after(unsigned long addr, u64 time_ns)
+{
+	const struct pmuk_range *range;
+	bool later;
+
+	rcu_read_lock();
+	range = find_range(&module_memory, addr);
+	later = range && range->since_ns > time_ns;
+	rcu_read_unlock();
+	return later;
 }
 
 unsigned long pmuk_lowest_module_percpu(void)
@@ -216,9 +243,10 @@ int pmuk_ranges_init(void)
 {
 	int err = register_module_notifier(&module_notifier);
 
-	if (!err)
-		add_loaded_modules();
-	return err;
+	if (err || add_loaded_modules())
+		return err;
+	pmuk_ranges_exit();
+	return -ENOMEM;
 }
 
 void pmuk_ranges_exit(void)

@@ -11,8 +11,11 @@ void pmuk_ranges_exit(void);
 bool pmuk_tag_registered(struct pmuk_tagger *tagger, unsigned long addr, struct pmuk_tag *tag);
 bool pmuk_tag_module(struct pmuk_tagger *tagger, unsigned long addr, struct pmuk_tag *tag);
 
-/* The id of the module that owns the __percpu @pointer, or PMUK_NAME_NONE. */
-u32 pmuk_percpu_module(struct pmuk_tagger *tagger, unsigned long pointer);
+/* The id of the module that owns the __percpu @pointer, or else that of dynamic allocations. */
+u32 pmuk_percpu_owner(struct pmuk_tagger *tagger, unsigned long pointer);
+
+/* Whether the module that is now at @addr was loaded after @time_ns. */
+bool pmuk_module_came_after(unsigned long addr, u64 time_ns);
 
 /* The lowest __percpu pointer of any module that has been seen, pmuk included. */
 unsigned long pmuk_lowest_module_percpu(void);
