@@ -107,7 +107,8 @@ static struct perf_event *create_event(enum pmuk_trigger trigger, u64 period, un
 	struct perf_event *event;
 
 	event = perf_event_create_kernel_counter(&attr, cpu, NULL, probe ? overflow : NULL, probe);
-	if (IS_ERR(event) || event->state == PERF_EVENT_STATE_ACTIVE)
+	/* A pinned event that gets no counter is in error. Any is inactive while perf reschedules. */
+	if (IS_ERR(event) || READ_ONCE(event->state) >= PERF_EVENT_STATE_INACTIVE)
 		return event;
 	perf_event_release_kernel(event);
 	return ERR_PTR(-EBUSY);

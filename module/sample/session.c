@@ -32,6 +32,7 @@ struct pmuk_session {
 /* Starts and stops hold this, inside the CPU hotplug lock. */
 static DEFINE_MUTEX(probes_lock);
 static DEFINE_PER_CPU(struct pmuk_probe *, cpu_probe);
+static bool going_down;
 static struct workqueue_struct *collectors;
 static enum cpuhp_state hotplug_state;
 
@@ -56,6 +57,8 @@ static int start_probe(struct pmuk_probe *probe, struct pmuk_error *error)
 {
 	int err;
 
+	if (READ_ONCE(going_down))
+		return pmuk_fail(error, -EBUSY, "the machine is shutting down");
 	smp_call_function_single(probe->cpu, prepare_tagging, NULL, true);
 	err = probe->source->start(probe, error);
 	probe->running = !err;
@@ -127,6 +130,7 @@ void pmuk_session_restart(struct pmuk_probe *probe)
 /* After kexec, a unit that is left on would write into the next kernel's memory. */
 static int machine_going_down(struct notifier_block *block, unsigned long action, void *unused)
 {
+	WRITE_ONCE(going_down, true);
 	suspend_spe_probes();
 	return NOTIFY_OK;
 }

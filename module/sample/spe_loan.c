@@ -138,6 +138,11 @@ static void unmask_irq(void *loan)
 	enable_percpu_irq(((struct loan *)loan)->masked_irq, IRQ_TYPE_NONE);
 }
 
+static int fail_for_change(struct pmuk_error *error)
+{
+	return pmuk_fail(error, -EBUSY, "arm_spe_pmu is loading or unloading: try again");
+}
+
 /* Returns -ENOENT if @cpu is not one of @lender's. */
 static int borrow_from(const struct lender *lender, unsigned int cpu, struct pmuk_error *error)
 {
@@ -151,7 +156,7 @@ static int borrow_from(const struct lender *lender, unsigned int cpu, struct pmu
 	struct perf_event *event;
 
 	if (lender->changing)
-		return pmuk_fail(error, -EBUSY, "arm_spe_pmu is loading or unloading: try again");
+		return fail_for_change(error);
 	if (lender->pmu_type < 0 || lender->irq <= 0)
 		return pmuk_fail(
 			error, -EBUSY,
@@ -163,6 +168,9 @@ static int borrow_from(const struct lender *lender, unsigned int cpu, struct pmu
 			error, -EBUSY,
 			"perf is using SPE on CPU %u: wait for it to end, or use source=interrupt",
 			cpu);
+	/* The CPU is online, so it is the driver's module that is going. */
+	if (event == ERR_PTR(-ENODEV))
+		return fail_for_change(error);
 	if (IS_ERR(event))
 		return pmuk_fail(error, PTR_ERR(event), "arm_spe_pmu does not lend CPU %u's SPE",
 				 cpu);
