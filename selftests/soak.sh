@@ -10,7 +10,7 @@ if ! on_model || [ "$online" = 0 ]; then
 fi
 
 ROUNDS=${PMUK_SOAK:-1} PROCESSES=8 EACH=50
-seed=${PMUK_SEED:-1}
+first=${PMUK_SEED:-1}
 switch=/sys/devices/system/cpu/cpu${online##*[-,]}/online
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -73,14 +73,14 @@ wait_for() {
 	return "$failed"
 }
 
-# The writers start first, and so race with the module's loading.
+# round FIRST_SEED: the writers start first, and so race with the module's loading.
 round() {
 	writers='' others=''
 	rm -f "$work/done"
 	rmmod pmuk || return
-	for _ in $(seq "$PROCESSES"); do
+	for seed in $(seq "$1" $(($1 + PROCESSES - 1))); do
 		random_requests "$seed" "$EACH" >>"$work/totals" &
-		writers="$writers $!" seed=$((seed + 1))
+		writers="$writers $!"
 	done
 	load_module pmuk || return
 	for disturbance in perf_stat perf_record samplers hotplug; do
@@ -95,10 +95,7 @@ round() {
 	wait_for $others && return $writers_failed
 }
 
-soak() {
-	for _ in $(seq "$ROUNDS"); do
-		round || return
-	done
+adds_up() {
 	sort "$work/disturbances" | uniq -c
 	awk -v sent=$((ROUNDS * PROCESSES * EACH)) '{ ran += $1; refused += $2; checked += $3 }
 		END {
@@ -106,6 +103,11 @@ soak() {
 			exit ran + refused != sent || refused < sent / 5 || checked < sent / 5
 		}' "$work/totals"
 }
-check "$((ROUNDS * PROCESSES * EACH)) random requests, and perf beside them, count rightly" soak
+
+for _ in $(seq "$ROUNDS"); do
+	check "the requests of seeds $first on, and perf beside them, count rightly" round "$first"
+	first=$((first + PROCESSES))
+done
+check "all $((ROUNDS * PROCESSES * EACH)) were answered, a fifth with known counts" adds_up
 
 finish

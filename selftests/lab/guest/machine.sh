@@ -16,7 +16,7 @@ set_up() {
 	mount -t sysfs sysfs /sys
 	mount -t devtmpfs devtmpfs /dev
 	mount -t debugfs debugfs /sys/kernel/debug
-	mount -t securityfs securityfs /sys/kernel/security
+	[ ! -d /sys/kernel/security ] || mount -t securityfs securityfs /sys/kernel/security
 	mkdir /dev/pts /dev/shm
 	mount -t devpts devpts /dev/pts
 	mount -t tmpfs tmpfs /tmp
