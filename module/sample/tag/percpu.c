@@ -195,14 +195,16 @@ static void learn_chunks(void)
 		free_percpu(probes[count]);
 }
 
-/* The end of the last static variable that we know of. */
+/* The modules' reserve follows the static variables, the last exported one of which is this. */
 static unsigned long static_end_at_least(void)
 {
 #ifdef CONFIG_NET
-	return (__force unsigned long)(&softnet_data + 1);
+	unsigned long exported_end = (__force unsigned long)(&softnet_data + 1);
 #else
-	return (__force unsigned long)(&kstat + 1);
+	unsigned long exported_end = (__force unsigned long)(&kstat + 1);
 #endif
+
+	return max(exported_end, pmuk_lowest_module_percpu() - PERCPU_MODULE_RESERVE);
 }
 
 /*
