@@ -36,8 +36,16 @@ for source in spe interrupt; do
 	done
 done
 
+# The kernel prints a call trace whenever it cannot read a module or create a cache. The lab would
+# take that for a crash, so the log is kept off the console, and must hold no other trace.
 loads() {
-	rmmod pmuk && survives --load "$(modinfo -n pmuk)" && load_module pmuk
+	read -r level _ </proc/sys/kernel/printk
+	rmmod pmuk && dmesg -n 1 && dmesg -c >/dev/null || return
+	survives --load "$(modinfo -n pmuk)" || return
+	dmesg -n "$level"
+	equal "$(dmesg | grep -c 'Call trace:')" \
+		"$(dmesg | grep -cE 'kmem_cache_create.* failed with error| kernel_read_file\+')" traces &&
+		load_module pmuk
 }
 check "loading" loads
 fact "pmuk counts as before" dtlb_store result.verdict=match

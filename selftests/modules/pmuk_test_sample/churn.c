@@ -10,10 +10,12 @@
 #include "test.h"
 
 #define CACHES	       4
-#define LIVE	       2048
-#define LOADS	       256
 #define ENOUGH_SAMPLES 3000
 #define MAX_STEPS      100000
+
+/* A debug kernel's allocations take a thousand times as long, and would get all the samples. */
+#define LIVE  (IS_ENABLED(CONFIG_KASAN) ? 256 : 2048)
+#define LOADS (IS_ENABLED(CONFIG_KASAN) ? 256 * 1024 : 256)
 
 struct churn {
 	struct kmem_cache *caches[CACHES];
