@@ -52,6 +52,8 @@ static void count(int counters, const char *request)
 	int cpu = stay_on_cpu(), fds[MAX_COUNTERS + 1];
 	unsigned long long counts[MAX_COUNTERS + 1];
 
+	/* The counters see the whole CPU, so the processes that print the last result must finish. */
+	usleep(100000);
 	for (int i = 0; i <= counters; i++) {
 		struct perf_event_attr attr = {
 			.config = i ? PERF_COUNT_HW_INSTRUCTIONS : PERF_COUNT_HW_CPU_CYCLES,
