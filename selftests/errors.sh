@@ -110,8 +110,8 @@ fact "too much memory or address space is refused" \
 	"dtlb_load pages=32768 spacing=$((33 * page_size))" "$E2BIG~pages= $says~spacing="
 
 fact "keys that contradict each other are refused" \
-	'dtlb_load l1d=4k mapping=block' "$EINVAL~mapping" \
-	'dtlb_chase l1d=4k layout=packed' "$EINVAL~layout" \
+	"dtlb_load l1d=4k mapping=block $GEOMETRY" "$EINVAL~mapping" \
+	"dtlb_chase l1d=4k layout=packed $GEOMETRY" "$EINVAL~layout" \
 	'cache_load l1d=none l2=128k' "$EINVAL~none" \
 	'cache_load bytes=4k spacing=8k' "result.errno=EINVAL|ERANGE $says~spacing"
 

@@ -17,7 +17,6 @@ is() {
 }
 
 says=result.message
-given='l1d_bytes=64k l1d_ways=4 l2_bytes=1m l2_ways=8'
 
 if is l1d_tlb=4; then
 	fact "a TLB too small for 8 pages makes the verdict differ" dtlb_store \
@@ -89,21 +88,25 @@ if is cache_ids=hidden; then
 	fact "what does not need it works" 'cache_load iterations=1 cache_flush=l2' \
 		'L1D_CACHE_REFILL=256 cache.geometry=unknown !cache.l1d_share' \
 		'cache_load l1d=none' L1D_CACHE_REFILL=0
-	fact "the request can give it" "cache_load bytes=8k l1d=4k $given" \
+	fact "the request can give it" "cache_load bytes=8k l1d=4k $GEOMETRY" \
 		'L1D_CACHE_REFILL=512 cache.geometry=request cache.verdict=match' \
-		"cache_load iterations=1 cache_flush=l1d $given" 'L1D_CACHE_REFILL=256 L2D_CACHE_REFILL=0'
+		"cache_load iterations=1 cache_flush=l1d $GEOMETRY" 'L1D_CACHE_REFILL=256 L2D_CACHE_REFILL=0'
 fi
 
 if is cache_events=off; then
 	fact "a share that no event can check has no verdict and no figures" \
-		"cache_load l1d=4k $given" 'L1D_CACHE_REFILL.status=unsupported cache.verdict=none
+		"cache_load l1d=4k $GEOMETRY" 'L1D_CACHE_REFILL.status=unsupported cache.verdict=none
 		!cache.scratch_residency !cache.l1d_conflicts'
 fi
 
 if is policy=random noise=2; then
-	fact "the margins allow for a noisy core" dtlb_store result.verdict=match \
-		dtlb_load result.verdict=match itlb_smc result.verdict=match \
-		itlb_call result.verdict=match
+	# One access in 50 brings a stray walk: rarely any in 8 accesses, and about 48 in 2,400.
+	fact "the margins allow for a rare stray access" itlb_smc result.verdict=match \
+		'dtlb_store iterations=1' result.verdict=match \
+		'dtlb_load iterations=1' result.verdict=match \
+		'itlb_call iterations=1' result.verdict=match
+	fact "many stray walks are counted, and make the verdict differ" \
+		'dtlb_store iterations=300' 'DTLB_WALK=36..80 DTLB_WALK.verdict=differs'
 fi
 
 [ "$ktap_tests" -gt 0 ] || skip_all "the model has none of those settings"

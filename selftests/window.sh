@@ -48,7 +48,7 @@ within_limit "the limit covers the warm-up and the flushes too" \
 	'cache_load iterations=1 max_window_us=50' '' \
 	'cache_load iterations=1 max_window_us=50 warmups=64' result.errno=E2BIG \
 	'cache_load iterations=1 max_window_us=5 bytes=1k' '' \
-	'cache_load iterations=1 max_window_us=5 bytes=1k cache_flush=l1d' result.errno=E2BIG
+	"cache_load iterations=1 max_window_us=5 bytes=1k cache_flush=l1d $GEOMETRY" result.errno=E2BIG
 
 within_limit "a longer limit admits longer work" "$mix iterations=60000" result.errno=E2BIG \
 	"$mix iterations=60000 max_window_us=2000" window.masked_max_ns=1080000..1100000

@@ -112,6 +112,9 @@ is_writing() {
 # broadcast flushes are limited to 1,000 a second.
 SLOWLY='flush=broadcast repeats=1001 events=INST_RETIRED'
 
+# Added to a request, this gives the model's default caches, for a core that hides its own.
+GEOMETRY='l1d_bytes=64k l1d_ways=4 l2_bytes=1m l2_ways=8'
+
 # start REQUEST: has the process $writer send it on descriptor 3, and waits for it to begin.
 start() {
 	exec 3<>"$PMUK_DIR/run"

@@ -10,7 +10,8 @@ all="$MAIN_TESTS perf limits"
 guest "$all" --kernel 6.12 --cpu neoverse-v1 --append kpti=1
 guest "$all" --kernel 6.12-16k --cpu neoverse-n2 --vhe
 guest "$all cpus" --kernel 6.12-rt --smp 2
-guest "$all" --kernel 6.1 --cpu max
+# Under the MIDR of "max", nothing vouches for a zero of an implementation-defined event.
+guest "$all" --kernel 6.1 --cpu max --model midr=0x410fd490
 guest "$all" --cpu cortex-a72
 guest "$all cpus" --smp 8 --vhe
 guest "$all" --no-model --kernel 6.1 --vhe
