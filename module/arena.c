@@ -88,8 +88,10 @@ static int choose_node(const struct pmuk_arena *arena)
 
 	if (leaves_half(arena->allocated - arena->remote, arena->chunk_bytes, node_available(best)))
 		return best;
-	for_each_node_state(node, N_MEMORY) if (node_available(node) > node_available(best)) best =
-		node;
+	for_each_node_state(node, N_MEMORY) {
+		if (node_available(node) > node_available(best))
+			best = node;
+	}
 	return best;
 }
 
