@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Formulas, and the built-in metrics: on figures worked by hand, and against Arm's own files. */
+/* Formulas, and the built-in metrics: on worked figures, and against Arm's own files. */
 #include <math.h>
 #include <unistd.h>
 
