@@ -69,6 +69,8 @@ kernel_arguments() {
 	local arguments='console=ttyAMA0 panic=-1 oops=panic'
 
 	[ "$kernel_name" != debug ] || arguments+=' irqchip.gicv3_pseudo_nmi=1 panic_on_warn=1'
+	# A store does not wake QEMU's WFE, so without the timer's event stream a spinlock hangs.
+	arguments+=' clocksource.arm_arch_timer.evtstrm=1'
 	$show_console || arguments+=' loglevel=5'
 	# KASLR turns KPTI on, under which Linux's SPE driver refuses to work.
 	! has_spe || arguments+=' kpti=0'

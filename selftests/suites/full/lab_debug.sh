@@ -9,12 +9,14 @@ lab --kernel debug -- 'cd /sys/kernel/debug
 	echo dtlb_store >pmuk/run && cat pmuk/results
 	ls -d failslab fail_page_alloc /proc/self/fail-nth
 	modprobe arm_spe_pmu && ls /sys/bus/event_source/devices
-	dmesg | grep Pseudo-NMI'
+	dmesg | grep Pseudo-NMI
+	grep Features /proc/cpuinfo'
 check "a request draws no report" ended 0
 check "it matches its expectation with 64K pages" \
 	contains "$out" "workload=dtlb_store verdict=match" page_size=65536
 check "the kernel has fault injection, SPE and pseudo-NMI" \
 	contains "$out" failslab fail_page_alloc fail-nth arm_spe_0 "Pseudo-NMIs enabled"
+check "the timer's event stream is on, to wake a CPU that waits for a lock" contains "$out" evtstrm
 
 # caught FAULT REPORT...
 caught() {
