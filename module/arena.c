@@ -8,6 +8,7 @@
 #include <asm/cacheflush.h>
 
 #include "arena.h"
+#include "room.h"
 
 /* No cache is expected to have a larger way, so contiguity beyond this changes no set index. */
 #define DENSE_CHUNK SZ_2M
@@ -63,33 +64,19 @@ static int check_room(size_t more)
 
 	if (held + more > PMUK_MAX_MEMORY)
 		return -E2BIG;
-	return leaves_half(held, more, si_mem_available()) ? 0 : -ENOSPC;
-}
-
-/* A cautious si_mem_available() for one node, of which the kernel has none. */
-static long node_available(int node)
-{
-	long pages = 0;
-
-	for (enum zone_type type = 0; type <= ZONE_NORMAL; type++) {
-		struct zone *zone = &NODE_DATA(node)->node_zones[type];
-		unsigned long files = zone_page_state(zone, NR_ZONE_ACTIVE_FILE) +
-				      zone_page_state(zone, NR_ZONE_INACTIVE_FILE);
-
-		pages += zone_page_state(zone, NR_FREE_PAGES) + files / 2 - high_wmark_pages(zone);
-	}
-	return pages;
+	return leaves_half(held, more, pmuk_room()) ? 0 : -ENOSPC;
 }
 
 /* The CPU's node, unless tasks that are bound to it would go short; then the roomiest. */
 static int choose_node(const struct pmuk_arena *arena)
 {
+	size_t local = arena->allocated - arena->remote;
 	int best = cpu_to_mem(arena->spec.cpu), node;
 
-	if (leaves_half(arena->allocated - arena->remote, arena->chunk_bytes, node_available(best)))
+	if (leaves_half(local, arena->chunk_bytes, pmuk_room_on_node(best)))
 		return best;
 	for_each_node_state(node, N_MEMORY) {
-		if (node_available(node) > node_available(best))
+		if (pmuk_room_on_node(node) > pmuk_room_on_node(best))
 			best = node;
 	}
 	return best;
@@ -233,7 +220,7 @@ static int explain(const struct pmuk_arena *arena, int code, size_t piece, struc
 		return pmuk_fail(
 			error, -ENOMEM,
 			"the request would give pmuk more than half of the %ld MiB of memory that are available; lower pages=, bytes= or spacing=, or widen the share",
-			(si_mem_available() * (long)PAGE_SIZE + atomic_long_read(&bytes_held)) /
+			max(pmuk_room() * (long)PAGE_SIZE + atomic_long_read(&bytes_held), 0L) /
 				SZ_1M);
 	return pmuk_fail(error, code,
 			 "mapping=%s: no free memory for %zu bytes in contiguous pieces of %zu",

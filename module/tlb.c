@@ -40,7 +40,7 @@ void pmuk_tlb_rest_after_unmap(size_t pages)
 {
 	static DEFINE_MUTEX(lock);
 	static ktime_t paid_at;
-	/* The kernel flushes more than a table's worth of pages as everything. */
+	/* More than a table's worth of pages is flushed as everything, or as a few ranges. */
 	u64 rest_us = pages <= PTRS_PER_PTE ? pages * NARROW_REST_US : WIDE_REST_US;
 	ktime_t now = ktime_get();
 	s64 owed_us;

@@ -136,19 +136,6 @@ END
 }
 
 check "a bad request is refused with its cause" refuses_all
-has_little_memory() {
-	awk '$1 == "MemTotal:" { exit $2 >= 2 * 1024 * 1024 }' /proc/meminfo
-}
-# Either buffer would fit alone, and neither has taken its memory yet.
-shares_half() {
-	third=$(awk '$1 == "MemAvailable:" { print int($2 / 3) }' /proc/meminfo)
-	request="system cpus=$cpu period=1m buffer=${third}k"
-	refused ENOMEM "more than half" "system buffer=1g" && exec 3<>"$SAMPLE" &&
-		echo "$request" >&3 && refused ENOMEM "more than half" "$request" &&
-		exec 3>&- && echo "$request" >"$SAMPLE"
-}
-check_if has_little_memory "no buffer is too large here" \
-	"buffers may take half of the memory at most, alone or together" shares_half
 check "source=auto takes SPE where it can" auto_chooses
 check "a period is rounded up to one that the source has" rounds_periods
 check "trigger=timer needs no PMU" timer_ticks

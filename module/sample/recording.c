@@ -9,14 +9,12 @@
 #include "lib/events.h"
 #include "recording.h"
 #include "report.h"
+#include "room.h"
 
 #define SETUP_BYTES (1024 + 4 * NR_CPUS)
 
 static DEFINE_SPINLOCK(shown_lock);
 static struct pmuk_recording *shown;
-
-/* A buffer takes its memory as it fills, so the machine's figures do not yet show this. */
-static atomic_long_t promised_bytes;
 
 static void release(struct kref *users)
 {
@@ -83,13 +81,13 @@ static int fail_for_memory(struct pmuk_error *error)
 	return pmuk_fail(error, -ENOMEM, "no memory to keep samples in");
 }
 
+/* A buffer takes its memory as it fills, so the machine's figures do not yet show it. */
 static int promise_buffer(struct pmuk_recording *recording, size_t bytes, struct pmuk_error *error)
 {
-	size_t all = atomic_long_add_return(bytes, &promised_bytes);
-
-	recording->promised_bytes = bytes;
-	if (2 * (all >> PAGE_SHIFT) <= si_mem_available())
+	if (pmuk_room_promise(bytes)) {
+		recording->promised_bytes = bytes;
 		return 0;
+	}
 	return pmuk_fail(
 		error, -ENOMEM,
 		"buffer=, with those of other requests, is more than half of the %ld MiB of memory that are available",
@@ -98,7 +96,7 @@ static int promise_buffer(struct pmuk_recording *recording, size_t bytes, struct
 
 static void withdraw_promise(struct pmuk_recording *recording)
 {
-	atomic_long_sub(recording->promised_bytes, &promised_bytes);
+	pmuk_room_withdraw(recording->promised_bytes);
 	recording->promised_bytes = 0;
 }
 

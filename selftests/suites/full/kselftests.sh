@@ -17,6 +17,8 @@ guest "$all cpus" --smp 8 --vhe
 guest "$all" --no-model --kernel 6.1 --vhe
 guest "$all" --no-model --cpu neoverse-n1,pmu=off
 guest "leaks" --no-model --kernel 6.1 --append slub_debug=FZP
+# The first node reaches above 4 GiB, and so has two zones.
+guest "numa_reserve" --no-model --nodes 2 --memory 7000
 guest "quirks" --model counters=0
 guest "quirks" --model scale_event=0x34,scale=2
 # The nearest thing to a server: no count is exact, so only what the architecture guarantees can fail.
