@@ -19,6 +19,9 @@
 #define PMUK_F_SCRATCH	       12 /* warm the scratch memory */
 #define PMUK_F_WARM	       13 /* the stretch's own: the warm-up is over */
 
+/* The fraction bits of the step from one page's line to the next's. */
+#define PMUK_STAGGER_SHIFT 16
+
 #define PMUK_FRAME_CACHE  64
 #define PMUK_FRAME_COMMON 128
 

@@ -69,6 +69,12 @@ finding "a chase and its packed control fill the L1D at the same point" \
 	"$chase pages=$((lines + 3))" "$L1=$((3 * (model_l1d_ways + 1)))" \
 	"$chase pages=$((lines + 3)) layout=packed" "$L1=$((3 * (model_l1d_ways + 1)))"
 
+finding "so does a chase on adjacent frames, and calls there use every set of the L1I" \
+	"$chase pages=$lines mapping=contiguous" "$L1=0" \
+	"$chase pages=$((lines + 3)) mapping=contiguous" "$L1=$((3 * (model_l1d_ways + 1)))" \
+	"itlb_call pages=$((model_l1i_kb * 8)) mapping=contiguous iterations=1 repeats=1 flush=none \
+max_window_us=10000 events=L1I_CACHE_REFILL" L1I_CACHE_REFILL=0
+
 finding "8K of loads thrash a 4K share of the L1D, and fit an 8K one" \
 	'cache_load bytes=8k iterations=4 cache_flush=none l1d=4k' "$L1=512 cache.l1d_share=4096
 		cache.fidelity=emulated cache.verdict=match cache.l1d_conflicts=100" \

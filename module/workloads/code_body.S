@@ -2,16 +2,16 @@
 /* Calls to other code. The C beside each workload counts these instructions for INST_RETIRED. */
 #include "stretch.inc"
 
-/* x2: spacing; x3: what the offset grows by from page to page; x4: the mask that wraps it. */
+/* x2: spacing; x3: pmuk_pages_stagger(); x4: the mask that makes an offset a line's in a page. */
 	.macro	call_pages
 1:	mov	x8, #0
 	mov	x9, start
 	mov	x10, count
-2:	add	x11, x9, x8
+2:	and	x11, x4, x8, lsr #PMUK_STAGGER_SHIFT
+	add	x11, x11, x9
 	blr	x11
 	add	x9, x9, x2
 	add	x8, x8, x3
-	and	x8, x8, x4
 	subs	x10, x10, #1
 	b.ne	2b
 	next_round 1b

@@ -21,11 +21,9 @@ static int prepare_calls(struct pmuk_job *job, struct pmuk_error *error)
 
 static void load_calls(const struct pmuk_job *job, struct pmuk_shot *shot)
 {
-	bool packed = job->value[PMUK_LAYOUT] == PMUK_LAYOUT_PACKED;
-
 	shot->frame.arg[0] = job->value[PMUK_SPACING];
-	shot->frame.arg[1] = packed ? 0 : job->core.type.data_line;
-	shot->frame.arg[2] = PAGE_SIZE - 1;
+	shot->frame.arg[1] = pmuk_pages_stagger(job);
+	shot->frame.arg[2] = PAGE_SIZE - job->core.type.data_line;
 }
 
 static const struct pmuk_family calls_family = { .prepare = prepare_calls, .load = load_calls };

@@ -23,12 +23,26 @@ size_t pmuk_pages_wrap(const struct pmuk_job *job)
 	return rounddown_pow_of_two(pmuk_colour_span(&job->cache.colouring, 0, PAGE_SIZE));
 }
 
-/* Each page's line is one further on than the last's, to spread them over the cache sets. */
+/*
+ * Each page's line is one further on than the last's, to spread them over the cache sets. On
+ * adjacent frames that would tie a line's place to its page's colour, and leave most sets empty,
+ * so there each pass through a page's lines gains one more. Returns bytes, in fixed point.
+ */
+u64 pmuk_pages_stagger(const struct pmuk_job *job)
+{
+	u64 line = job->core.type.data_line, step = line << PMUK_STAGGER_SHIFT;
+
+	if (is_packed(job))
+		return 0;
+	return is_scattered(job) ? step : step + step * line / PAGE_SIZE;
+}
+
 size_t pmuk_pages_offset(const struct pmuk_job *job, size_t page)
 {
-	size_t stagger = is_packed(job) ? 0 : page * job->core.type.data_line;
+	size_t stagger = (page * pmuk_pages_stagger(job)) >> PMUK_STAGGER_SHIFT;
 
-	return page * job->value[PMUK_SPACING] + (stagger & (pmuk_pages_wrap(job) - 1));
+	return page * job->value[PMUK_SPACING] +
+	       round_down(stagger % pmuk_pages_wrap(job), job->core.type.data_line);
 }
 
 static int settle_spacing(struct pmuk_job *job, struct pmuk_error *error)

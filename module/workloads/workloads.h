@@ -53,6 +53,7 @@ struct pmuk_refills {
 
 int pmuk_pages_prepare(struct pmuk_job *job, enum pmuk_memory memory, struct pmuk_error *error);
 size_t pmuk_pages_wrap(const struct pmuk_job *job);
+u64 pmuk_pages_stagger(const struct pmuk_job *job);
 size_t pmuk_pages_offset(const struct pmuk_job *job, size_t page);
 struct pmuk_refills pmuk_pages_refills(const struct pmuk_job *job);
 

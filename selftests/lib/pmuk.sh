@@ -28,7 +28,7 @@ read -r online </sys/devices/system/cpu/online
 # The lab passes the settings of its CPU model in PMUK_MODEL. Elsewhere the defaults stand for a
 # typical core.
 model_l1d_tlb=48 model_l1i_tlb=48 model_l2_tlb=1280 model_l2_tlb_ways=5
-model_l1d_kb=64 model_l1d_ways=4 model_l2_kb=1024 model_l2_ways=8
+model_l1d_kb=64 model_l1d_ways=4 model_l1i_kb=64 model_l2_kb=1024 model_l2_ways=8
 model_policy=lru model_noise=0 model_tlb_events=on model_cache_hash=off model_cache_ids=true
 model_scale=1 model_pmu_traps=0
 model_settings=${PMUK_MODEL:+$PMUK_MODEL,}

@@ -56,7 +56,7 @@ check "a broadcast flush waits for this core alone" \
 check "no DSB between the work and the end of the window" \
 	caught $stretch '/accesses must be complete/d' instructions
 check "a window touches the stack" \
-	caught workloads/code_body.S 's/^2:\tadd\tx11, x9, x8/&; ldr xzr, [sp]/' instructions
+	caught workloads/code_body.S 's/^\tadd\tx11, x11, x9/&; ldr xzr, [sp]/' instructions
 check "new code runs with no IC IVAU" \
 	caught workloads/code_body.S 's/ic\tivau, start/nop/' tlb
 
