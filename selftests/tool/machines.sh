@@ -74,11 +74,11 @@ virtual_pmu() {
 	ended 0 && warned "each access traps" && printed "a local flush is a broadcast one"
 }
 
-# large_mapping MAPPING REACH_KB: the L1 D-TLB has 12 entries.
+# large_mapping MAPPING REACH_KB: the L1 D-TLB has 12 entries, and a miss costs 5 cycles.
 large_mapping() {
 	tool sweep dtlb mapping="$1" repeats=3 --max $(($2 * 3 / 4)) --json
 	ended 0 && json '[.params.mapping, .found.l1d_tlb_entries, .found.l1d_tlb_reach_bytes / 1024]' \
-		"[\"$1\",12,$2]"
+		"[\"$1\",12,$2]" && json '.found.miss_cycles | round' 5
 }
 
 drawn() {

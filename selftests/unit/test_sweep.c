@@ -42,6 +42,7 @@ struct core {
 	unsigned int strays; /* per cent of accesses */
 	double jitter; /* of a window's cycles, as a part of them */
 	unsigned int access_ns;
+	u64 control_fits; /* If not 0, the control is slow with more items. */
 	bool hashed;
 	u64 random;
 	u64 longest_window_us; /* the most that a request asked for */
@@ -144,7 +145,8 @@ static u64 run_window(const struct line *request, u64 items)
 	if (line_get(request, "pages") && items > 1024)
 		cycles += 30 * rounds * items;
 	if (line_is(request, "layout", "packed"))
-		return cycles;
+		return cycles +
+		       (core.control_fits && items > core.control_fits) * 60 * rounds * items;
 	empty_stores();
 	if (!line_is(request, "flush", "all") && !line_is(request, "cache_flush", "l2")) {
 		/* The median window has others before it, and opening it touches something. */
@@ -373,6 +375,11 @@ static void try_hard_cases(void)
 	ktap_check(near("l1d_tlb_entries", 24, 0) && isnan(found("l2_tlb_entries")) &&
 			   says("reasons", "hides it"),
 		   "an L2 TLB that is smaller than the L1 gets no size");
+
+	sweep_usual((struct core){ .control_fits = 500 }, 5, 40, "");
+	ktap_check(near("miss_cycles", 5, 0.01) && isnan(found("walk_cycles")) &&
+			   says("reasons", "seem to save time"),
+		   "a control that is slower than the walks gives no negative cost");
 
 	sweep_usual((struct core){ .access_ns = 300 }, 5, 40, "max_window_us=100");
 	ktap_check(core.longest_window_us == 100 && near("l1d_tlb_entries", 24, 0) &&

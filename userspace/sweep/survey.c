@@ -260,6 +260,9 @@ static struct outcome miss_cost_of(struct curve *curve, size_t index)
 								->cost.value >
 					    0.1 * extra))
 		return no_outcome("the curve does not level off after its knee");
+	if (round(extra * 100) < 0)
+		return no_outcome(
+			"its misses seem to save time: something else changes with the size");
 	level->miss_cost_spread = point->cost.spread;
 	return outcome_of(round((cost + extra) * 100) / 100, "at %s",
 			  curve_size_text(curve, point->size).text);

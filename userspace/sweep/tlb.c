@@ -7,6 +7,8 @@
 #define MAX_ENTRIES 16384
 #define MAX_PAGES   65536
 
+#define CONTROL "%s layout=packed mapping=%s"
+
 struct side {
 	const char *workload;
 	const char *refills;
@@ -55,21 +57,31 @@ static u64 learn_mapping(struct curve *curve)
 	return bytes;
 }
 
-/* The control must fit the first level at any size, for which it needs a large mapping. */
+static bool try_control(struct curve *curve, const char *workload, const char *mapping)
+{
+	struct listing *result;
+	bool works;
+
+	snprintf(curve->control, sizeof(curve->control), CONTROL, workload, mapping);
+	result = sweep_request(curve->sweep, "%s pages=2 events=CPU_CYCLES", curve->control);
+	works = result;
+	listing_free(result);
+	return works;
+}
+
+/*
+ * The control must fit the first level at any size, for which it needs a large mapping. A curve of
+ * large mappings runs further than the contiguous hint would take it.
+ */
 static void choose_control(struct curve *curve, const char *workload)
 {
-	static const char format[] = "%s layout=packed mapping=%s";
-	struct listing *result;
-
-	snprintf(curve->control, sizeof(curve->control), format, workload, "contiguous");
-	result = sweep_request(curve->sweep, "%s pages=2 events=CPU_CYCLES", curve->control);
-	if (!result) {
-		sweep_note(curve->sweep,
-			   "The control has small pages, so costs come out low at large sizes: %s.",
-			   sweep_refusal(curve->sweep));
-		snprintf(curve->control, sizeof(curve->control), format, workload, "page");
-	}
-	listing_free(result);
+	if ((curve->unit > 1 && try_control(curve, workload, "block")) ||
+	    try_control(curve, workload, "contiguous"))
+		return;
+	sweep_note(curve->sweep,
+		   "The control has small pages, so costs come out low at large sizes: %s.",
+		   sweep_refusal(curve->sweep));
+	snprintf(curve->control, sizeof(curve->control), CONTROL, workload, "page");
 }
 
 static void report_level(const struct curve *curve, const struct level *level,
