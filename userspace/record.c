@@ -46,9 +46,9 @@ static void print_outcome(const struct record_job *job, const struct recording *
 
 	recording_warn_of_losses(recording);
 	if (!json) {
-		fprintf(stderr, "pmuk: wrote %llu samples (source %s) to %s, %s\n",
-			recording->samples, recording_source_name(recording), job->path,
-			text_size(job->bytes).text);
+		fprintf(stderr, "pmuk: wrote %llu sample%s (source %s) to %s, %s\n",
+			recording->samples, recording->samples == 1 ? "" : "s",
+			recording_source_name(recording), job->path, text_size(job->bytes).text);
 		return;
 	}
 	document = json_document("record");
