@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# pmuk leaves half of the available memory, although a buffer of samples takes none at first.
+# A buffer of samples takes no memory at first, and yet counts against what is available.
 
 # shellcheck source=selftests/lib/sample.sh
 . "${0%/*}/lib/sample.sh"

@@ -81,6 +81,11 @@ large_mapping() {
 		"[\"$1\",12,$2]" && json '.found.miss_cycles | round' 5
 }
 
+spaced() {
+	tool sweep dtlb spacing=12k repeats=1 --max 64 --json
+	ended 0 && json '[.found.l1d_tlb_entries, .found.miss_cycles]' '[12,5]'
+}
+
 drawn() {
 	LANG=C.UTF-8 tool sweep dtlb repeats=1 --max 64
 	ended 0 && printed "L1: 12" "┤" "L1 D-TLB 12 entries" "L2 TLB not found no knee" || return
@@ -122,6 +127,7 @@ kvm) check "a virtual PMU is recognised, by doctor and by run" virtual_pmu ;;
 small-tlb)
 	check "the curve is drawn, and its points come as CSV" drawn
 	check "a failed sweep leaves the old picture" old_picture_stays
+	check "a sweep takes spacing=, and keeps it from its control" spaced
 	check "the contiguous hint reaches 16 times as far" large_mapping contiguous 768
 	;;
 blocks) check "blocks reach 512 times as far" large_mapping block 24576 ;;

@@ -7,8 +7,6 @@
 #define MAX_ENTRIES 16384
 #define MAX_PAGES   65536
 
-#define CONTROL "%s layout=packed mapping=%s"
-
 struct side {
 	const char *workload;
 	const char *refills;
@@ -62,7 +60,8 @@ static bool try_control(struct curve *curve, const char *workload, const char *m
 	struct listing *result;
 	bool works;
 
-	snprintf(curve->control, sizeof(curve->control), CONTROL, workload, mapping);
+	snprintf(curve->control, sizeof(curve->control), "%s layout=packed spacing=auto mapping=%s",
+		 workload, mapping);
 	result = sweep_request(curve->sweep, "%s pages=2 events=CPU_CYCLES", curve->control);
 	works = result;
 	listing_free(result);
@@ -70,18 +69,24 @@ static bool try_control(struct curve *curve, const char *workload, const char *m
 }
 
 /*
- * The control must fit the first level at any size, for which it needs a large mapping. A curve of
- * large mappings runs further than the contiguous hint would take it.
+ * The control must fit the first level at any size, for which it needs a large mapping. With 4K
+ * pages, the contiguous hint does not reach far enough for a long curve.
  */
 static void choose_control(struct curve *curve, const char *workload)
 {
-	if ((curve->unit > 1 && try_control(curve, workload, "block")) ||
-	    try_control(curve, workload, "contiguous"))
-		return;
-	sweep_note(curve->sweep,
-		   "The control has small pages, so costs come out low at large sizes: %s.",
-		   sweep_refusal(curve->sweep));
-	snprintf(curve->control, sizeof(curve->control), CONTROL, workload, "page");
+	static const char *const mappings[] = { "block", "contiguous", "page" };
+	struct sweep *sweep = curve->sweep;
+	bool needs_block = curve->last * curve->unit > MAX_ENTRIES &&
+			   line_is(listing_find(sweep->caps, "caps"), "page_size", "4096");
+
+	for (size_t i = !needs_block; !try_control(curve, workload, mappings[i]); i++) {
+		if (i + 1 == ARRAY_SIZE(mappings))
+			return;
+		sweep_note(
+			sweep,
+			"The control has no %s mapping, so costs come out low at large sizes: %s.",
+			mappings[i], sweep_refusal(sweep));
+	}
 }
 
 static void report_level(const struct curve *curve, const struct level *level,
@@ -153,13 +158,14 @@ static void sweep_side(struct sweep *sweep, const struct side *side)
 	sweep->planned_requests = 110;
 	snprintf(curve.request, sizeof(curve.request), "%s", side->workload);
 	mapping_bytes = learn_mapping(&curve);
-	if (mapping_bytes)
+	if (mapping_bytes) {
+		curve.last = (sweep->max ?: curve.unit > 1 ? MAX_PAGES : MAX_ENTRIES) / curve.unit;
 		choose_control(&curve, side->workload);
+	}
 	if (!mapping_bytes || !curve_prepare(&curve)) {
 		sweep_fail(sweep);
 		return;
 	}
-	curve.last = (sweep->max ?: curve.unit > 1 ? MAX_PAGES : MAX_ENTRIES) / curve.unit;
 	curve.least_iterations = curve.unit > 1 ? 2 : 8;
 	if (!curve.levels[0].event || !curve.levels[1].event)
 		sweep_note(sweep, "%s TLB events work here, so the sweep works from cycles.",
