@@ -233,6 +233,21 @@ static double miss_ratio(const struct curve *curve, size_t index, const struct p
 	return 1;
 }
 
+/* Under random replacement, later levels miss a little on the plateau too. */
+static double later_misses_cost(const struct curve *curve, size_t index, const struct point *point)
+{
+	double sum = 0;
+
+	for (size_t i = index + 1; i < curve->level_count; i++) {
+		const struct level *level = &curve->levels[i];
+		double extra = level->miss_cost.value - level[-1].miss_cost.value;
+
+		if (level->event && !isnan(extra))
+			sum += extra * miss_ratio(curve, i, point);
+	}
+	return sum;
+}
+
 /* On the plateau after a level, the cost is that of a hit, plus each level's share of misses. */
 static struct outcome miss_cost_of(struct curve *curve, size_t index)
 {
@@ -251,6 +266,7 @@ static struct outcome miss_cost_of(struct curve *curve, size_t index)
 	}
 	if (isnan(explained))
 		return isnan(curve->hit_cost.value) ? curve->hit_cost : level[-1].miss_cost;
+	explained += later_misses_cost(curve, index, point);
 	extra = (point->cost.value - explained) / miss_ratio(curve, index, point);
 	if (level->event ? !(miss_ratio(curve, index, point) >= LEAST_MISSES) :
 			   point->size < level->step.steepest ||
@@ -283,10 +299,14 @@ static struct outcome hit_cost_of(const struct curve *curve)
 void curve_survey(struct curve *curve)
 {
 	coarse_pass(curve);
-	for (size_t i = 0; i < curve->level_count; i++)
+	for (size_t i = 0; i < curve->level_count; i++) {
 		curve->levels[i].size = size_of(curve, &curve->levels[i]);
+		curve->levels[i].miss_cost.value = NAN;
+	}
 	doubt_lone_step(curve);
 	curve->hit_cost = hit_cost_of(curve);
-	for (size_t i = 0; i < curve->level_count; i++)
-		curve->levels[i].miss_cost = miss_cost_of(curve, i);
+	/* Each level's cost depends a little on the next's, which the first pass finds. */
+	for (int pass = 0; pass < 2; pass++)
+		for (size_t i = 0; i < curve->level_count; i++)
+			curve->levels[i].miss_cost = miss_cost_of(curve, i);
 }
