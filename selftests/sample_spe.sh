@@ -35,7 +35,7 @@ survives_full_buffer() {
 # This leaves the driver loaded.
 survives_driver_arriving() {
 	before=$(spe_interrupts)
-	stream "system cpus=$cpu period=256" sh -c \
+	stream "system cpus=$cpu period=256 jitter=off" sh -c \
 		"modprobe arm_spe_pmu && taskset -c $cpu $BUSY" && has_driver &&
 		equal "$gaps $damaged $(spe_interrupts)" "1 0 $before" &&
 		between "$samples" 5000 $MANY samples && between "$full" 1 $MANY "full buffers"

@@ -102,13 +102,14 @@ int test_dense(struct pmuk_sample_config *config)
 	struct pmuk_sample_summary summary;
 	struct pmuk_sampler *sampler;
 	u64 samples = 0;
+	u8 local = 0; /* Naming a global can take longer than the period. */
 
 	config->no_jitter = true;
 	sampler = pmuk_sampler_start(config, count_load, &samples);
 	if (IS_ERR(sampler))
 		return PTR_ERR(sampler);
 	for (long loads = 0; loads < DENSE_LOADS; loads += SZ_256K) {
-		test_load(&target, SZ_256K);
+		test_load(&local, SZ_256K);
 		cond_resched();
 	}
 	pmuk_sampler_stop(sampler, &summary);

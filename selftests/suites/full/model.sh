@@ -12,7 +12,7 @@ lab() {
 
 nest "perf on Linux 6.1" lab --kernel 6.1 --model counters=31 -- /selftests/model/perf.sh
 nest "exact counts on Linux 6.1" lab --kernel 6.1 -- /selftests/model/exact.sh
-nest "exact counts with 16K pages" lab --kernel 6.12-16k --cpu neoverse-n2,pauth=off \
+nest "exact counts with 16K pages" lab --kernel 6.12-16k --cpu max,pauth=off \
 	-- /selftests/model/exact.sh 16k armv9
 
 finish
