@@ -68,7 +68,11 @@ boot_describe_machine() {
 kernel_arguments() {
 	local arguments='console=ttyAMA0 panic=-1 oops=panic'
 
-	[ "$kernel_name" != debug ] || arguments+=' irqchip.gicv3_pseudo_nmi=1 panic_on_warn=1'
+	if [ "$kernel_name" = debug ]; then
+		arguments+=' irqchip.gicv3_pseudo_nmi=1 panic_on_warn=1'
+		# This turns off SLUB's sheaves, whose stale pointers hide leaks from kmemleak.
+		arguments+=' slab_debug=F'
+	fi
 	# A store does not wake QEMU's WFE, so without the timer's event stream a spinlock hangs.
 	arguments+=' clocksource.arm_arch_timer.evtstrm=1'
 	$show_console || arguments+=' loglevel=5'
