@@ -79,7 +79,8 @@ check "timer: so it has when a timer interrupts" tags_are_right timer "$INTERRUP
 check_if has_spe "no SPE" "spe: under steady churn, 99 % of tags are right" churn steady 10 spe 512
 check_if has_spe "no SPE" "spe: tagging survives the end of the caches that it names" \
 	churn caches 1000 spe 512
-check "interrupt: every tag is right, even of a cache that has just replaced another" \
+check_if outside_kvm "throttled interrupts take too long to give enough samples" \
+	"interrupt: every tag is right, even of a cache that has just replaced another" \
 	churn caches 0 timer "$INTERRUPT_PERIOD"
 check_if has_spe "no SPE" "spe: no sample is lost in idle states that lose the registers" survives_idle
 check_if has_modelled_spe "needs the model's SPE, and exact time" \

@@ -54,8 +54,14 @@ refused() {
 		equal "$in_results" "$refusal"
 }
 
-# A command that keeps the kernel busy for some 20 million instructions.
-BUSY='dd if=/dev/zero of=/dev/null bs=1 count=12000 status=none'
+# In a KVM guest, interrupts cost so much that perf throttles them.
+outside_kvm() {
+	[ "$(ask '<caps' caps.hypervisor)" != kvm ]
+}
+
+# A command that keeps the kernel busy for some 20 million instructions, or long enough under KVM.
+if outside_kvm; then busy_calls=12000; else busy_calls=120000; fi
+BUSY="dd if=/dev/zero of=/dev/null bs=1 count=$busy_calls status=none"
 
 spe_interrupts() {
 	awk '/arm_spe_pmu/ { for (i = 2; $i ~ /^[0-9]+$/; i++) n += $i } END { print n + 0 }' \
