@@ -10,16 +10,17 @@ WB=L1D_CACHE_WB_CLEAN INVAL=L1D_CACHE_INVAL
 maintain='cache_maintain repeats=3 bytes=8k'
 match=result.verdict=match
 
-# AmpereOne has an erratum for this event, and so gets no verdict.
-inval_verdict=$match
-if claims "$maintain events=$INVAL" "$INVAL.erratum~AC0" >/dev/null; then
-	inval_verdict=result.verdict=none
+taken="$INVAL=128 $match" left="$INVAL=0/0..160"
+# AmpereOne has an erratum for this event. It gets no verdict, and only the model counts it rightly.
+if grep -q 'c0.fac[34].$' "/sys/devices/system/cpu/cpu$cpu/regs/identification/midr_el1"; then
+	taken="$INVAL.erratum~AC0 result.verdict=none"
+	if on_model; then taken="$taken $INVAL=128"; else left=$taken; fi
 fi
 finding "invalidating takes each line out of the L1D, and cleaning does not" \
-	"$maintain events=$INVAL op=invalidate state=clean" "$INVAL=128 $inval_verdict" \
-	"$maintain events=$INVAL op=invalidate state=dirty" "$INVAL=128 $inval_verdict" \
-	"$maintain events=$INVAL op=clean_invalidate" "$INVAL=128 $inval_verdict" \
-	"$maintain events=$INVAL op=clean" "$INVAL=0/0..160"
+	"$maintain events=$INVAL op=invalidate state=clean" "$taken" \
+	"$maintain events=$INVAL op=invalidate state=dirty" "$taken" \
+	"$maintain events=$INVAL op=clean_invalidate" "$taken" \
+	"$maintain events=$INVAL op=clean" "$left"
 
 set --
 for op in clean clean_invalidate; do
