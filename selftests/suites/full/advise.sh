@@ -79,9 +79,19 @@ saves() {
 	between "$saved" "$2" "$3" saved && between "$predicted" $((saved - ${4:-15})) $((saved + 15)) predicted
 }
 
-is_good() {
+is_called_good() {
 	equal "$(jq -r --arg name "struct $1" '.types[] | select(.name == $name) | .verdict' \
-		"$before"/{module,program}.json)" good && saves "$1" -5 5
+		"$before"/{module,program}.json)" good
+}
+
+is_good() {
+	is_called_good "$1" && saves "$1" -5 5
+}
+
+# Under 2 % of its 1,200,000 loads miss. So few vary by a quarter between runs of the same code.
+cyclic_is_prefetched() {
+	is_called_good cyclic && between "$(refills "$before/cyclic.csv")" 1 24000 "misses before" &&
+		between "$(refills "$after/cyclic.csv")" 1 24000 "misses after"
 }
 
 # marks KIND CHANGED UNCHANGED
@@ -105,11 +115,16 @@ for core in ${PMUK_CORES:-ideal n1 v2 ampereone}; do
 	check "$core: the patches apply, and the module and the program build and run" follow_advice "$core"
 	losing='layout_shared shared fits conflicts neighbours' rest='stride phases chained skewed'
 	if [ "$core" = ideal ]; then
-		losing+=' layout_spread spread cyclic unaligned'
+		losing+=' layout_spread spread unaligned'
 	else
 		# Prefetchers already hide these misses, and can learn a list once it has fewer lines.
-		rest+=' layout_spread spread cyclic'
+		rest+=' layout_spread spread'
 		check "$core: struct unaligned gains no less than predicted" saves unaligned 60 100 100
+	fi
+	if [ "$core" = v2 ]; then
+		check "$core: struct cyclic, which the prefetcher learns, is left alone" cyclic_is_prefetched
+	else
+		losing+=' cyclic'
 	fi
 	for name in $losing; do
 		check "$core: struct $name loses 60 % of its misses, as predicted" saves "$name" 60 100
