@@ -93,10 +93,12 @@ near() {
 # Another CPU may take a few of the kernel's own lines in either run.
 [ "$(nproc)" = 1 ] && taken=0 || taken=4
 
-# adds FIRST L1 L2: the refills that reading 16K adds to those of FIRST itself.
+# adds FIRST L1 L2: the refills that reading 16K adds to those of FIRST itself. They are medians,
+# since now and then one repeat refills a line of the kernel's.
 adds() {
+	request="test_api cpu=$cpu repeats=$(exact_or 3 9) max_window_us=10000 first=$1"
 	# shellcheck disable=SC2046
-	set -- "$@" $(ask "$api first=$1" "$L1" "$L2") $(ask "$api first=$1 buffer=16k" "$L1" "$L2")
+	set -- "$@" $(ask "$request" "$L1" "$L2") $(ask "$request buffer=16k" "$L1" "$L2")
 	near $(($6 - $4)) "$2" L1D 4 && near $(($7 - $5)) "$3" L2 "$taken"
 }
 with_refills() {
