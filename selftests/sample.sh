@@ -50,11 +50,13 @@ closing_shows_nothing() {
 		claims '<samples' result.workload=dtlb_store
 }
 
+# The model interrupts only at a branch's target. In some kernels clear_user() has no access there.
 knows_busy_system() {
 	stream "system cpus=$cpu source=$1 period=$2" taskset -c "$cpu" sh -c \
 		"exec >/dev/null; ls -l /proc/self/ /dev; cat /proc/stat /proc/self/maps | wc; $BUSY
-		dd if=/dev/zero of=/dev/null bs=4k count=1000 status=none" ||
-		return
+		for file in /dev/zero /proc/self/exe; do
+			dd if=\$file of=/dev/null bs=4k count=1000 status=none
+		done" || return
 	echo "$unknown of $samples unknown; the oldest tag took $most_age_us us"
 	equal "$stopped" 1 && between "$samples" 200 $MANY samples &&
 		between "$unknown" 0 $((samples / 100)) unknown && between "$regions" 6 9 regions &&
@@ -72,9 +74,10 @@ counts_loss() {
 		equal "$samples" 51 && between "$lost" 1 $MANY lost
 }
 
+# Under emulated KVM a tick outlasts the shortest period, and leaves the workload no time.
 timer_ticks() {
-	stream "$WORKLOAD trigger=timer period=$INTERRUPT_PERIOD" && equal "$source $unit" "interrupt 2" &&
-		between "$in_arena" 1 $MANY
+	stream "$WORKLOAD repeats=101 trigger=timer period=50000" &&
+		equal "$source $unit" "interrupt 2" && between "$in_arena" 5 $MANY
 }
 
 rounds_periods() {
