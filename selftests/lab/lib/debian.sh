@@ -69,7 +69,7 @@ debian_add_settings() {
 	EOF
 	echo "DPkg::Path \"$DEBIAN_PATH\";" >"$1/etc/apt/apt.conf.d/ccache"
 	printf '%s\n' 'cache_dir = /var/cache/ccache' 'max_size = 200M' 'depend_mode = true' \
-		'compiler_check = content' 'sloppiness = include_file_ctime,include_file_mtime' \
+		'compiler_check = content' 'sloppiness = include_file_ctime,include_file_mtime,locale' \
 		>"$1/etc/ccache.conf"
 	echo force-unsafe-io >"$1/etc/dpkg/dpkg.cfg.d/lab"
 	echo '/dev/vda / ext4 defaults 0 1' >"$1/etc/fstab"
