@@ -87,12 +87,17 @@ counts_on_model() {
 
 # The second guest has the first one's disk, and so its compiler's cache.
 start_fleet() {
-	$DEBIAN stop "$tmp/one" && mkdir "$tmp/small" && cp "$tmp"/{one,small}/disk &&
-		$DEBIAN start "$tmp/one" --model seed=1 >/dev/null &&
-		$DEBIAN start "$tmp/small" --model l2_tlb=384 >/dev/null || return
+	$DEBIAN stop "$tmp/one" && mkdir "$tmp/small" && cp "$tmp"/{one,small}/disk || return
 	for name in one small; do
+		$DEBIAN start "$tmp/$name" >/dev/null || return
 		echo "$name ansible_user=root ansible_ssh_common_args='-F $tmp/$name/ssh_config'"
 	done >"$tmp/inventory"
+}
+
+# Only the counts need the model, under which dkms would build for many times as long.
+reboot_fleet_on_model() {
+	reboot --model seed=1 && $DEBIAN stop "$tmp/small" &&
+		$DEBIAN start "$tmp/small" --model l2_tlb=384 >/dev/null
 }
 
 playbook() {
@@ -100,6 +105,14 @@ playbook() {
 		capture ansible-playbook -i "$tmp/inventory" ansible/validate.yml \
 		-e "pmuk_packages=$tmp/packages pmuk_results=$tmp/results" "$@"
 	ended 0 || { echo "$out" && return 1; }
+}
+
+installs_fleet() {
+	playbook --tags pmuk_install || return
+	for name in one small; do
+		contains "$($DEBIAN run "$tmp/$name" 'dkms status && pmuk --version')" ": installed" \
+			"pmuk $version" || return
+	done
 }
 
 # A chase through 512 pages should not walk, and does with 384 entries.
@@ -152,9 +165,11 @@ check "purging the packages leaves nothing" leaves_nothing 'apt-get -qy purge pm
 guest "apt-get -qy purge linux-headers-$(selftests/lab/run --print release)" >/dev/null 2>&1
 
 start_fleet || exit
-check "Ansible installs on two hosts, validates them, and gathers their files" gathers
-check "pmuk diff names the host with the smaller TLB" names_small_tlb
+check "Ansible installs on two hosts" installs_fleet
 check "installing again changes nothing" changes_nothing
+reboot_fleet_on_model || exit
+check "the whole playbook validates them, and gathers their files" gathers
+check "pmuk diff names the host with the smaller TLB" names_small_tlb
 for name in one small; do
 	check "the kernel of guest '$name' had no complaint" $DEBIAN stop "$tmp/$name"
 done
