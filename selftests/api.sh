@@ -79,10 +79,10 @@ counts_refills() {
 	shows_caches && ask "$api" "$L1" "$L2" >/dev/null
 }
 
-# near GOT WANTED WHAT FEWER: of 256 lines that are read in order, which a real core may prefetch.
+# near GOT WANTED WHAT FEWER MORE: of 256 lines that are read in order, which a core may prefetch.
 near() {
 	if counts_are_exact; then
-		between "$1" $(($2 - $4)) $(($2 + 4)) "$3"
+		between "$1" $(($2 - $4)) $(($2 + $5)) "$3"
 	elif [ "$2" = 0 ]; then
 		between "$1" -"$strays" "$strays" "$3"
 	else
@@ -92,6 +92,8 @@ near() {
 
 # Another CPU may take a few of the kernel's own lines in either run.
 [ "$(nproc)" = 1 ] && taken=0 || taken=4
+# With two ways, the buffer and any two of the workload's own lines overfill a set of the L1D.
+[ "$model_l1d_ways" = 2 ] && conflicts=$strays || conflicts=4
 
 # adds FIRST L1 L2: the refills that reading 16K adds to those of FIRST itself. They are medians,
 # since now and then one repeat refills a line of the kernel's.
@@ -99,7 +101,7 @@ adds() {
 	request="test_api cpu=$cpu repeats=$(exact_or 3 9) max_window_us=10000 first=$1"
 	# shellcheck disable=SC2046
 	set -- "$@" $(ask "$request" "$L1" "$L2") $(ask "$request buffer=16k" "$L1" "$L2")
-	near $(($6 - $4)) "$2" L1D 4 && near $(($7 - $5)) "$3" L2 "$taken"
+	near $(($6 - $4)) "$2" L1D 4 "$conflicts" && near $(($7 - $5)) "$3" L2 "$taken" 4
 }
 with_refills() {
 	check_if counts_refills "needs the caches' sizes and events" "$@"
